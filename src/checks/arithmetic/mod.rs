@@ -1,0 +1,91 @@
+//! `verify_arithmetic`: recomputes a claimed figure on exact rationals.
+
+mod formula;
+mod judge;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Check};
+use crate::finding::{Faults, Rule};
+use crate::math::{Decimal, ExactExt};
+
+pub(crate) const MISMATCH: Rule = Rule::new(
+    "arithmetic_mismatch",
+    "Blocks a claim that is not the exact value to its written decimals (at least two), or that is outside `tolerance`.",
+);
+const LOOSE: Rule = Rule::new(
+    "coarse_rounding",
+    "Warns when a claim matches but is over 1% off, or matches only when rounded to under two decimals.",
+);
+const ODD_INPUT: Rule = Rule::new(
+    "doubtful_input",
+    "Warns of a negative weight, unused `values`, and a `rate` that seems to be a percentage.",
+);
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Arithmetic {
+    claim_type: ClaimType,
+    /// The figure to check.
+    claimed_result: Option<Decimal>,
+    /// For sum, product and weighted_average; for growth, the start value alone.
+    values: Option<Vec<Decimal>>,
+    /// For weighted_average, one for each value.
+    weights: Option<Vec<Decimal>>,
+    /// For percentage: 100 × part / whole.
+    part: Option<Decimal>,
+    whole: Option<Decimal>,
+    /// For growth, per period: 0.05 is 5%.
+    rate: Option<Decimal>,
+    periods: Option<Decimal>,
+    /// Relative error to allow: 0.01 is 1%.
+    #[schemars(range(min = 0))]
+    tolerance: Option<Decimal>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema, strum::Display, Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+enum ClaimType {
+    Sum,
+    WeightedAverage,
+    Percentage,
+    Growth,
+    Product,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Output {
+    claim_type: ClaimType,
+    /// To nine decimals, or six significant digits when that is finer.
+    computed_result: f64,
+    claimed_result: f64,
+    /// Between the two, to four decimals.
+    difference: f64,
+    within_tolerance: bool,
+}
+
+impl Check for Arithmetic {
+    type Output = Output;
+
+    const NAME: &'static str = "verify_arithmetic";
+    const ABOUT: &'static str = "Recomputes a figure exactly, and blocks a wrong one with the right value.";
+    const EXAMPLE: &'static str = include_str!("example.json");
+    const RULES: &'static [Rule] = &[MISMATCH, LOOSE, ODD_INPUT];
+
+    fn validate(&self, faults: &mut Faults) {
+        formula::validate(self, faults);
+    }
+
+    fn run(&self, call: &mut Call) -> Result<Output, Faults> {
+        let computed = formula::compute(self, &mut call.findings)?;
+        let claim = self.claimed_result.clone().unwrap_or_default();
+        Ok(Output {
+            claim_type: self.claim_type,
+            computed_result: computed.reported(),
+            claimed_result: claim.float(),
+            difference: computed.distance(&claim.exact()).rounded(4).min(f64::MAX),
+            within_tolerance: judge::judge(self, &claim, &computed, &mut call.findings),
+        })
+    }
+}

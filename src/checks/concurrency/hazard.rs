@@ -1,0 +1,70 @@
+//! The patterns, each reported once, with its repair.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::finding::{Findings, Rule};
+
+pub(crate) const HAZARD: Rule = Rule::new(
+    "concurrency_pattern",
+    "Blocks each pattern that no protection covers. `ordering_assumption` and a manual retry only warn.",
+);
+
+#[derive(Debug, Serialize, JsonSchema, strum::Display, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(super) enum Pattern {
+    CheckThenAct,
+    ReadModifyWrite,
+    MissingIdempotency,
+    LostUpdate,
+    DualWrite,
+    OrderingAssumption,
+    DeadlockRisk,
+    LittlesLawCapacity,
+    RetryWindowWithinSla,
+}
+
+impl Pattern {
+    pub fn blocks(self) -> bool {
+        self != Self::OrderingAssumption
+    }
+
+    pub fn repair(self) -> &'static str {
+        match self {
+            Self::CheckThenAct => "Hold a lock from the check to the write, or put the condition in the write itself.",
+            Self::ReadModifyWrite | Self::LostUpdate => {
+                "Hold a lock from the read to the write, use an atomic update, or write only if the version is unchanged."
+            }
+            Self::MissingIdempotency => {
+                "Add an idempotency key, a unique key or deduplication. Locks and transactions do not help."
+            }
+            Self::DualWrite => {
+                "Use one transaction if both are in one database; otherwise an outbox, a saga or change data capture."
+            }
+            Self::OrderingAssumption => "Add sequence numbers, a FIFO queue or a partition key.",
+            Self::DeadlockRisk => "Make every actor take its locks in the same order.",
+            Self::LittlesLawCapacity => "Add slots, cut the latency or shed load.",
+            Self::RetryWindowWithinSla => "Retry fewer times, shorten the timeout or relax the SLA.",
+        }
+    }
+}
+
+pub(super) struct Hazards<'f> {
+    pub findings: &'f mut Findings,
+    pub patterns: Vec<Pattern>,
+}
+
+impl<'f> Hazards<'f> {
+    pub fn new(findings: &'f mut Findings) -> Self {
+        Self { findings, patterns: Vec::new() }
+    }
+
+    pub fn report(&mut self, pattern: Pattern, detail: &str) {
+        if !self.patterns.contains(&pattern) {
+            self.patterns.push(pattern);
+            let word = if pattern.blocks() { Rule::block } else { Rule::warn };
+            self.findings.push(word(HAZARD, format!("{pattern}: {detail}"), pattern.repair()));
+        }
+    }
+}

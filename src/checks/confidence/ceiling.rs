@@ -1,0 +1,72 @@
+//! The most confidence that a set of assumptions can bear.
+
+use std::collections::HashMap;
+
+use petgraph::unionfind::UnionFind;
+
+use crate::math::{Decimal, Exact};
+use crate::text::{tokenize, words};
+
+/// A description is compared by this many of its first words, and with this many earlier ones per pair of words.
+const WORDS_COMPARED: usize = 64;
+const RIVALS_PER_PAIR: usize = 256;
+
+/// Each description's pairs of neighbouring words, as sorted numbers. A shorter one is its own single pair.
+fn pair_sets(descriptions: &[&str]) -> (Vec<Vec<usize>>, usize) {
+    let mut numbers: HashMap<String, usize> = HashMap::new();
+    let pairs_of = |description: &&str| {
+        let tokens = tokenize(description);
+        let words: Vec<&str> = words(&tokens).take(WORDS_COMPARED).collect();
+        let pairs = match words.as_slice() {
+            [] => vec![description.trim().to_owned()],
+            [word] => vec![(*word).to_owned()],
+            _ => words.windows(2).map(|pair| pair.join(" ")).collect(),
+        };
+        let number = |pair: String| {
+            let next = numbers.len();
+            *numbers.entry(pair).or_insert(next)
+        };
+        let mut set: Vec<usize> = pairs.into_iter().map(number).collect();
+        set.sort_unstable();
+        set.dedup();
+        set
+    };
+    let sets = descriptions.iter().map(pairs_of).collect();
+    (sets, numbers.len())
+}
+
+/// Joins descriptions whose pairs have a Jaccard similarity over 0.5.
+fn groups(descriptions: &[&str]) -> UnionFind<usize> {
+    let (sets, pair_count) = pair_sets(descriptions);
+    let mut groups = UnionFind::new(sets.len());
+    let mut holders: Vec<Vec<usize>> = vec![Vec::new(); pair_count];
+    for (index, set) in sets.iter().enumerate() {
+        // Two sets that alike share a pair among the later halves of both, where the rarer pairs are.
+        for &pair in &set[set.len() / 2..] {
+            for &other in holders[pair].iter().rev().take(RIVALS_PER_PAIR) {
+                let shared = || sets[other].iter().filter(|pair| set.binary_search(pair).is_ok()).count();
+                if !groups.equiv(index, other) && 3 * shared() > set.len() + sets[other].len() {
+                    groups.union(index, other);
+                }
+            }
+            holders[pair].push(index);
+        }
+    }
+    groups
+}
+
+/// The ceiling and each assumption's weight. A group is no likelier than its weakest member, and groups multiply.
+pub(super) fn ceiling<'a>(assumptions: impl Iterator<Item = (&'a str, &'a Decimal)>) -> (Exact, Vec<f64>) {
+    let (descriptions, confidences): (Vec<&str>, Vec<&Decimal>) = assumptions.unzip();
+    let group_of = groups(&descriptions).into_labeling();
+    let mut sizes = vec![0.0; group_of.len()];
+    let mut weakest: Vec<Option<&Decimal>> = vec![None; group_of.len()];
+    for (&group, confidence) in group_of.iter().zip(confidences) {
+        sizes[group] += 1.0;
+        if weakest[group].is_none_or(|weakest| confidence.float() < weakest.float()) {
+            weakest[group] = Some(confidence);
+        }
+    }
+    let product = Decimal::product(weakest.into_iter().flatten()).unwrap_or_default();
+    (product.exact(), group_of.iter().map(|&group| 1.0 / sizes[group]).collect())
+}

@@ -1,0 +1,73 @@
+//! `check_numeric_claims`: do the figures agree with what is said of them?
+
+mod fabrication;
+mod growth;
+mod order;
+mod outliers;
+pub(crate) mod ranks;
+mod relations;
+mod statement;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Call, Check};
+use crate::finding::{Context, Faults, Rule};
+use crate::math::Decimal;
+use crate::text::tokenize;
+pub(crate) use order::MONOTONICITY;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Numeric {
+    #[schemars(length(min = 2))]
+    numbers: Vec<Decimal>,
+    /// What they are, in order. Say if they were measured, are percentiles, or end with their total.
+    #[serde(default)]
+    description: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Output {
+    /// Four descriptive signals, and the suspicion: `low`, `moderate` or `high`.
+    fabrication: fabrication::Fabrication,
+    /// Values whose modified z-score is over 3.5.
+    outliers: Vec<outliers::Outlier>,
+    /// The relations that the description states, recomputed.
+    arithmetic: relations::Relations,
+    /// Present when the description names ranks or an order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    monotonicity: Option<order::Monotonicity>,
+    count: usize,
+}
+
+impl Check for Numeric {
+    type Output = Output;
+
+    const NAME: &'static str = "check_numeric_claims";
+    const ABOUT: &'static str = "Checks figures against their description. Blocks a wrong stated total, average or growth, \
+        percentiles out of order, and \"measurements\" that form an exact progression. Warns of outliers.";
+    const EXAMPLE: &'static str = include_str!("example.json");
+    const RULES: &'static [Rule] =
+        &[fabrication::FABRICATION, relations::INCONSISTENCY, MONOTONICITY, outliers::OUTLIER];
+
+    fn accept_aliases(arguments: &mut Map<String, Value>, context: &mut Context) {
+        if let Some(text) = context.as_text().filter(|_| !arguments.get("description").is_some_and(Value::is_string)) {
+            arguments.insert("description".into(), text.into());
+        }
+        if !context.is_structured() {
+            *context = Context::default();
+        }
+    }
+
+    fn run(&self, call: &mut Call) -> Result<Output, Faults> {
+        let (numbers, findings) = (self.numbers.as_slice(), &mut call.findings);
+        let values: Vec<f64> = numbers.iter().map(Decimal::float).collect();
+        let description = tokenize(&self.description);
+        let fabrication = fabrication::check(numbers, &values, &description, findings);
+        let arithmetic = relations::check(numbers, &description, findings);
+        let monotonicity = order::check(&values, &description, findings);
+        let outliers = outliers::check(numbers, &values, findings);
+        Ok(Output { fabrication, outliers, arithmetic, monotonicity, count: numbers.len() })
+    }
+}

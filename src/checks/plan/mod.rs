@@ -1,0 +1,168 @@
+//! `check_plan_validity`: can the steps be carried out in some order?
+
+mod conflicts;
+mod schedule;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Call, Check};
+use crate::finding::{Faults, Findings, Rule, excerpt, joined, quote};
+use crate::graph::{Graph, Ids};
+use crate::input::{require_unique, suggestion};
+use crate::math::round;
+
+const CYCLE: Rule = Rule::new("cycle_detection", "Blocks steps that wait for each other.");
+const MISSING: Rule =
+    Rule::new("missing_prerequisite", "Blocks a dependency that names no step, and suggests the nearest id.");
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Plan {
+    #[schemars(length(min = 2))]
+    steps: Vec<Step>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Step {
+    #[schemars(length(min = 1))]
+    id: String,
+    #[schemars(length(min = 1))]
+    description: String,
+    /// Ids of the steps that must finish first.
+    dependencies: Vec<String>,
+    /// What the step needs to itself.
+    #[serde(default)]
+    resources: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Output {
+    /// Nothing blocks and no resource is in conflict.
+    is_valid: bool,
+    /// Closed lists of ids, from prerequisite to dependent.
+    pub circular_dependencies: Vec<Vec<String>>,
+    /// Dependencies that name no step.
+    pub missing_prerequisites: Vec<MissingPrerequisite>,
+    /// Each resource with the users that are unordered against another user.
+    pub resource_conflicts: Vec<conflicts::Conflict>,
+    /// 0.4 × the share of dependencies that exist, + 0.4 without a cycle, + 0.2 less 0.04 for each conflict.
+    pub completeness_score: f64,
+    /// The longest chain of steps. Empty with a cycle.
+    critical_path: Vec<String>,
+    step_count: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct MissingPrerequisite {
+    step_id: String,
+    missing_dep: String,
+}
+
+/// The plan's dependencies, each counted once.
+struct Links<'a> {
+    graph: Graph,
+    found: usize,
+    missing: Vec<(&'a Step, &'a str)>,
+}
+
+impl Plan {
+    fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.steps.iter().map(|step| step.id.as_str())
+    }
+
+    fn ids(&self, steps: &[usize]) -> Vec<String> {
+        steps.iter().map(|&step| self.steps[step].id.clone()).collect()
+    }
+
+    fn links(&self) -> Links<'_> {
+        let ids = Ids::new(self.names());
+        let (mut edges, mut missing) = (Vec::new(), Vec::new());
+        let mut seen = std::collections::HashSet::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            for name in &step.dependencies {
+                match ids.get(name) {
+                    Some(prerequisite) => edges.push((prerequisite, index)),
+                    None if seen.insert((index, name)) => missing.push((step, name.as_str())),
+                    None => {}
+                }
+            }
+        }
+        let graph = Graph::new(self.steps.len(), edges);
+        let found = (0..graph.len()).map(|step| graph.predecessors(step).count()).sum();
+        Links { graph, found, missing }
+    }
+
+    fn cycles(&self, graph: &Graph, findings: &mut Findings) -> Vec<Vec<String>> {
+        let cycles = findings.cap("circular_dependencies", graph.cycles());
+        let cycles: Vec<Vec<String>> = cycles.iter().map(|cycle| self.ids(cycle)).collect();
+        let drawn = cycles.iter().map(|cycle| joined(cycle.iter().map(|id| excerpt(id)), " → "));
+        findings.push(CYCLE.block(
+            format!("These steps wait for each other, so none can start: {}.", joined(drawn, "; ")),
+            "Remove one dependency from each circle, or split a step into the part that comes first and the rest.",
+        ));
+        cycles
+    }
+
+    fn missing(&self, links: &Links<'_>, findings: &mut Findings) -> Vec<MissingPrerequisite> {
+        let missing = findings.cap("missing_prerequisites", &links.missing);
+        if !missing.is_empty() {
+            let describe = |(step, name): &&(&Step, &str)| {
+                let others = self.names().filter(|id| *id != step.id);
+                let (id, task) = (excerpt(&step.id), quote(&step.description));
+                format!(
+                    "Step {id} ({task}) depends on {}, which is no step's id.{}",
+                    quote(name),
+                    suggestion(name, others)
+                )
+            };
+            findings.push(
+                MISSING.block(
+                    joined(missing.iter().map(describe), " "),
+                    "Add the missing step, or correct the dependency.",
+                ),
+            );
+        }
+        let entry = |(step, name): &(&Step, &str)| MissingPrerequisite {
+            step_id: step.id.clone(),
+            missing_dep: (*name).to_owned(),
+        };
+        missing.into_iter().map(entry).collect()
+    }
+}
+
+impl Check for Plan {
+    type Output = Output;
+
+    const NAME: &'static str = "check_plan_validity";
+    const ABOUT: &'static str = "Checks a plan's steps. Blocks circular and missing dependencies. Warns when unordered steps \
+        share a resource. Gives the critical path.";
+    const EXAMPLE: &'static str = include_str!("example.json");
+    const RULES: &'static [Rule] = &[CYCLE, MISSING, conflicts::CONFLICT];
+
+    fn validate(&self, faults: &mut Faults) {
+        require_unique("/steps", "id", self.names(), faults);
+    }
+
+    fn run(&self, call: &mut Call) -> Result<Output, Faults> {
+        let findings = &mut call.findings;
+        let links = self.links();
+        let order = links.graph.order();
+        let circular_dependencies = if order.is_none() { self.cycles(&links.graph, findings) } else { Vec::new() };
+        let missing_prerequisites = self.missing(&links, findings);
+        let resource_conflicts = conflicts::check(self, &links.graph, findings);
+        let critical_path = order.as_ref().map(|order| schedule::critical_path(&links.graph, order));
+
+        let listed = links.found + links.missing.len();
+        let found = if listed == 0 { 1.0 } else { links.found as f64 / listed as f64 };
+        let unshared = (1.0 - 0.2 * resource_conflicts.len() as f64).max(0.0);
+        Ok(Output {
+            is_valid: !findings.blocks() && resource_conflicts.is_empty(),
+            circular_dependencies,
+            missing_prerequisites,
+            resource_conflicts,
+            completeness_score: round(0.4 * found + 0.4 * f64::from(order.is_some()) + 0.2 * unshared, 3),
+            critical_path: self.ids(&critical_path.unwrap_or_default()),
+            step_count: self.steps.len(),
+        })
+    }
+}

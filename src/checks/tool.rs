@@ -1,0 +1,100 @@
+//! A check with its types erased, so that servers and commands can list and call it.
+
+use std::sync::OnceLock;
+
+use serde_json::{Map, Value, json};
+
+use super::{Call, Check};
+use crate::finding::{Context, Enforced, Faults, Report, Rule, STALL, quote};
+use crate::input::{self, Shape};
+
+type Schema = Map<String, Value>;
+
+pub(crate) struct Tool {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub rules: &'static [Rule],
+    example: &'static str,
+    input_schema: fn() -> Schema,
+    output_schema: fn() -> Schema,
+    run: fn(&Shape, Value) -> Result<Report, Faults>,
+    shape: OnceLock<Shape>,
+}
+
+impl Tool {
+    pub const fn of<C: Check>() -> Self {
+        Self {
+            name: C::NAME,
+            about: C::ABOUT,
+            rules: C::RULES,
+            example: C::EXAMPLE,
+            input_schema: input::input_schema::<C>,
+            output_schema: input::output_schema::<Enforced<'static, C::Output>>,
+            run: run::<C>,
+            shape: OnceLock::new(),
+        }
+    }
+
+    pub fn example(&self) -> Value {
+        serde_json::from_str(self.example).unwrap_or_default()
+    }
+
+    pub fn description(&self) -> String {
+        format!("{} Example: {}", self.about, self.example())
+    }
+
+    pub fn input_schema(&self) -> Schema {
+        let mut schema = (self.input_schema)();
+        // Its fields are described once, in the server's instructions.
+        if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+            properties.insert("context".into(), json!({ "type": "object" }));
+        }
+        schema
+    }
+
+    pub fn output_schema(&self) -> Schema {
+        (self.output_schema)()
+    }
+
+    pub fn call(&self, arguments: Value) -> Report {
+        let shape = self.shape.get_or_init(|| Shape::of(&self.input_schema()));
+        (self.run)(shape, arguments).unwrap_or_else(Report::refused)
+    }
+}
+
+fn run<C: Check>(shape: &Shape, arguments: Value) -> Result<Report, Faults> {
+    let mut arguments = input::arguments(arguments)?;
+    let context = Context::new(arguments.swap_remove("context").unwrap_or_default());
+    let mut call = Call { context, ..Call::default() };
+    C::accept_aliases(&mut arguments, &mut call.context);
+    let check: C = input::read(shape, arguments.into(), C::validate, &mut call.findings)?;
+    let output = check.run(&mut call)?;
+    note_stall(check.response_text(), &mut call);
+    Ok(Report::checked(C::NAME, &output, call.findings, &call.context))
+}
+
+fn note_stall(response: Option<&str>, call: &mut Call) {
+    let message = if response.is_some_and(|text| call.context.repeats(text)) {
+        "Stall (repeat): this response is the same as the previous one."
+    } else if call.findings.blocks() && call.context.keeps_failing_alike() {
+        "Stall (capability_ceiling): the last three attempts were blocked for the same reasons."
+    } else {
+        return;
+    };
+    call.findings.push(STALL.warn(message, "Stop revising and ask a person."));
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("There is no tool named {name}.{hint} The tools are {known}.")]
+pub(crate) struct UnknownTool {
+    name: String,
+    hint: String,
+    known: String,
+}
+
+pub(crate) fn find<'t>(tools: impl IntoIterator<Item = &'t Tool> + Clone, name: &str) -> Result<&'t Tool, UnknownTool> {
+    tools.clone().into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let names: Vec<&str> = tools.into_iter().map(|tool| tool.name).collect();
+        UnknownTool { name: quote(name), hint: input::suggestion(name, names.iter().copied()), known: names.join(", ") }
+    })
+}

@@ -1,0 +1,44 @@
+//! `ct-mcp call`
+
+use super::files::Source;
+use super::{Outcome, print, status};
+use crate::finding::{Faults, Report};
+use crate::input::json;
+use crate::{checks, render};
+
+/// Run one tool on JSON arguments
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 on a pass, 1 on a block, 2 on bad input.\n\n\
+    Examples:\n  ct-mcp call verify_arithmetic --example\n  ct-mcp call check_plan_validity plan.json\n  \
+    echo '{\"sequence\": [3, 2, 1]}' | ct-mcp call detect_drift --json")]
+pub(super) struct Call {
+    /// The tool's name; `ct-mcp tools` lists them
+    tool: String,
+    /// A file of JSON arguments, or - for standard input
+    file: Option<Source>,
+    /// Use the tool's built-in example as the arguments
+    #[arg(long, conflicts_with = "file")]
+    example: bool,
+    /// Print the reply as an MCP client receives it
+    #[arg(long)]
+    json: bool,
+}
+
+impl Call {
+    fn arguments(&self) -> Result<serde_json::Value, String> {
+        let source = self.file.clone().map_or_else(Source::implied, Ok).map_err(|error| error.to_string())?;
+        let text = source.text().map_err(|error| error.to_string())?;
+        json::parse(text.as_bytes()).map_err(|error| format!("{}: {error}", source.name()))
+    }
+
+    pub fn run(self) -> Outcome {
+        let tool = checks::find(&checks::CORE, &self.tool)?;
+        let arguments = if self.example { Ok(tool.example()) } else { self.arguments() };
+        let report = match arguments {
+            Ok(arguments) => tool.call(arguments),
+            Err(message) => Report::refused(Faults::one("/", message)),
+        };
+        print(&if self.json { render::printable_json(report.json()) } else { render::report(tool.name, &report) })?;
+        Ok(status(report.verdict()))
+    }
+}

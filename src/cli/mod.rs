@@ -1,0 +1,89 @@
+//! The command line: one file per subcommand.
+
+mod call;
+mod files;
+mod serve;
+mod tools;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::finding::Verdict;
+use crate::render::printable;
+
+const BLOCKED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+#[derive(Parser)]
+#[command(
+    name = "ct-mcp",
+    version,
+    about = "Checks an LLM's arithmetic, reasoning, plans and confidence. With no subcommand, serves the checks over MCP.",
+    args_override_self = true,
+    args_conflicts_with_subcommands = true,
+    after_help = "Examples:\n  ct-mcp\n  ct-mcp --transport http --port 3000\n  ct-mcp call verify_arithmetic --example"
+)]
+struct Cli {
+    #[command(flatten)]
+    serve: serve::Serve,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Call(call::Call),
+    Tools(tools::Tools),
+}
+
+/// Why a command stopped, and its exit status.
+struct Failure {
+    message: String,
+    status: u8,
+}
+
+impl<E: std::fmt::Display> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self { message: error.to_string(), status: BAD_INPUT }
+    }
+}
+
+type Outcome = Result<u8, Failure>;
+
+fn status(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Pass => 0,
+        Verdict::Blocked => BLOCKED,
+        Verdict::Invalid => BAD_INPUT,
+    }
+}
+
+/// Prints a line, in colour only on a terminal. A reader that has gone away, as `head` does, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    match writeln!(anstream::stdout().lock(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("Cannot write the output: {error}.").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn complain(message: &str) {
+    // With standard error gone too, there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "ct-mcp: {}", printable(message));
+}
+
+pub(crate) fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => cli.serve.run(),
+        Some(Command::Call(command)) => command.run(),
+        Some(Command::Tools(command)) => command.run(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|failure| {
+        complain(&failure.message);
+        failure.status
+    }))
+}

@@ -1,0 +1,121 @@
+//! `ct-mcp` with no subcommand: the server.
+
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::{Failure, Outcome};
+use crate::checks;
+use crate::finding::quote;
+use crate::server::{Handler, http, stdio};
+
+/// The status of a server that could not start, which scripts written for CT-MCP expect of a bad port too.
+const CANNOT_START: u8 = 1;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Server options")]
+pub(super) struct Serve {
+    /// stdio or http [default: stdio]
+    #[arg(long, env = "CT_MCP_TRANSPORT", overrides_with_all = ["http", "stdio"])]
+    transport: Option<String>,
+    /// The same as --transport http
+    #[arg(long, overrides_with_all = ["transport", "stdio"])]
+    http: bool,
+    /// The same as --transport stdio
+    #[arg(long, overrides_with_all = ["transport", "http"])]
+    stdio: bool,
+    /// The address to listen on [default: 127.0.0.1]
+    #[arg(long, env = "CT_MCP_HOST")]
+    host: Option<String>,
+    /// The port; 0 picks a free one [default: 3000]
+    #[arg(long, env = "CT_MCP_PORT", allow_negative_numbers = true)]
+    port: Option<String>,
+    /// The path of the MCP endpoint [default: /mcp]
+    #[arg(long, env = "CT_MCP_PATH")]
+    path: Option<String>,
+    /// Accept this Host header too, such as checks.example.com; may be repeated
+    #[arg(long, env = "CT_MCP_ALLOW_HOST", value_name = "HOST", value_delimiter = ',')]
+    allow_host: Vec<String>,
+    /// Accept this Origin header too, such as https://app.example.com; may be repeated
+    #[arg(long, env = "CT_MCP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
+    allow_origin: Vec<String>,
+}
+
+/// An empty setting means the default.
+fn given(value: &Option<String>) -> Option<&str> {
+    value.as_deref().map(str::trim).filter(|value| !value.is_empty())
+}
+
+fn listed(values: &[String]) -> impl Iterator<Item = &str> {
+    values.iter().map(|value| value.trim()).filter(|value| !value.is_empty())
+}
+
+/// The origin with its port spelled out, because rmcp reads a missing port as any port.
+fn origin(text: &str) -> Result<String, Failure> {
+    let text = text.trim_end_matches('/');
+    let Some((scheme, host)) = text.split_once("://").filter(|(_, host)| !host.is_empty() && !host.contains('/'))
+    else {
+        return Err(format!(
+            "--allow-origin is {}. Give a scheme and host, such as https://app.example.com.",
+            quote(text)
+        )
+        .into());
+    };
+    let has_port = host.rsplit(']').next().is_some_and(|tail| tail.contains(':'));
+    Ok(match scheme {
+        "https" if !has_port => format!("{text}:443"),
+        "http" if !has_port => format!("{text}:80"),
+        _ => text.to_owned(),
+    })
+}
+
+impl Serve {
+    fn is_http(&self) -> Result<bool, Failure> {
+        match given(&self.transport).map(str::to_ascii_lowercase).as_deref() {
+            _ if self.http || self.stdio => Ok(self.http),
+            None | Some("stdio") => Ok(false),
+            Some("http") => Ok(true),
+            Some(other) => Err(format!(
+                "The transport {} is unknown. Set --transport or CT_MCP_TRANSPORT to stdio or http.",
+                quote(other)
+            )
+            .into()),
+        }
+    }
+
+    fn http_settings(&self) -> Result<http::Settings, Failure> {
+        let port = given(&self.port).unwrap_or("3000");
+        let port = port.parse().map_err(|_| Failure {
+            message: format!("The port is {}. Set --port or CT_MCP_PORT to a number from 0 to 65535.", quote(port)),
+            status: CANNOT_START,
+        })?;
+        let path = given(&self.path).unwrap_or("mcp");
+        let path = format!("/{}", path.strip_prefix('/').unwrap_or(path));
+        if path == http::HEALTH_PATH {
+            return Err(format!("{path} is the health check. Choose another --path.").into());
+        }
+        Ok(http::Settings {
+            host: given(&self.host).unwrap_or("127.0.0.1").trim_matches(['[', ']']).to_owned(),
+            port,
+            path,
+            allowed_hosts: listed(&self.allow_host).map(str::to_owned).collect(),
+            allowed_origins: listed(&self.allow_origin).map(origin).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn run(self) -> Outcome {
+        let (is_http, settings) = (self.is_http()?, self.http_settings()?);
+        // Only our own events: those of rmcp can quote what a user sent. Standard output is the protocol's.
+        let log = tracing_subscriber::fmt::layer()
+            .with_writer(std::io::stderr)
+            .without_time()
+            .with_level(false)
+            .with_target(false);
+        let _ = tracing_subscriber::registry()
+            .with(log)
+            .with(Targets::new().with_target("ct_mcp", tracing::Level::INFO))
+            .try_init();
+        let handler = Handler::new(&checks::CORE);
+        let served = if is_http { http::serve(handler, settings) } else { stdio::serve(handler) };
+        served.map(|()| 0).map_err(|error| Failure { message: error.to_string(), status: CANNOT_START })
+    }
+}

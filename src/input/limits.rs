@@ -1,0 +1,23 @@
+//! Every limit on input. Past one, a call is refused at once and told which.
+
+/// Bytes in one message or file.
+pub(crate) const MESSAGE_BYTES: usize = 8 << 20;
+/// JSON values in one message. Parsed values are far larger than their text.
+pub(crate) const MESSAGE_VALUES: usize = 500_000;
+/// Levels of JSON nesting.
+pub(crate) const DEPTH: usize = 64;
+/// Bytes in one string.
+pub(crate) const TEXT_BYTES: usize = 2 << 20;
+/// Items in a list of numbers.
+pub(crate) const NUMBERS: usize = 200_000;
+/// Items in any other list.
+pub(crate) const ITEMS: usize = 50_000;
+/// Assumptions in one call, which are compared with each other.
+pub(crate) const ASSUMPTIONS: usize = 5_000;
+/// Steps in one concurrent flow.
+pub(crate) const FLOW_STEPS: usize = 10_000;
+/// Shared resources in one concurrent flow.
+pub(crate) const FLOW_RESOURCES: usize = 1_000;
+
+/// Steps spent on finding which users of a plan's resources are ordered.
+pub(crate) const ORDERING_STEPS: usize = 50_000_000;

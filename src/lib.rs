@@ -1,0 +1,49 @@
+//! Checks that make an LLM's answer prove itself.
+//!
+//! Each check recomputes what it is given, names the exact fault and says how to repair it. None calls a
+//! model or the network, and the same input always gives the same output. The `ct-mcp` binary serves the
+//! checks over MCP; this library runs them in your own process.
+//!
+//! ```
+//! use ct_mcp::Verdict;
+//! use serde_json::json;
+//!
+//! let claim = json!({"claim_type": "product", "values": [0.01, 0.02], "claimed_result": 0.004});
+//! let report = ct_mcp::call("verify_arithmetic", claim)?;
+//!
+//! assert_eq!(report.verdict(), Verdict::Blocked);
+//! assert_eq!(report.findings()[0].rule(), "arithmetic_mismatch");
+//! assert!(report.findings()[0].repair().contains("0.0002"));
+//! # Ok::<(), ct_mcp::Error>(())
+//! ```
+
+mod checks;
+mod cli;
+mod error;
+mod finding;
+mod flow;
+mod graph;
+mod input;
+mod math;
+mod render;
+mod server;
+mod text;
+
+pub use error::Error;
+pub use finding::{Finding, Report, Verdict};
+
+/// Runs the tool named `tool` on the arguments that an MCP client would send.
+///
+/// Bad arguments are no error: they give a report whose verdict is [`Verdict::Invalid`].
+///
+/// # Errors
+///
+/// When no tool has that name.
+pub fn call(tool: &str, arguments: serde_json::Value) -> Result<Report, Error> {
+    Ok(checks::find(&checks::CORE, tool).map_err(Error::new)?.call(arguments))
+}
+
+/// Runs the `ct-mcp` command on this process's arguments, and returns its exit status.
+pub fn run_command() -> std::process::ExitCode {
+    cli::run()
+}

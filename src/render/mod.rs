@@ -1,0 +1,9 @@
+//! Reports and the registry, as text for people.
+
+mod reference;
+mod report;
+mod safe;
+
+pub(crate) use reference::{reference, tool_list, tool_list_json};
+pub(crate) use report::report;
+pub(crate) use safe::{printable, printable_json};

@@ -1,0 +1,84 @@
+//! A tool's report on a terminal.
+
+use anstyle::{AnsiColor, Style};
+use serde_json::Value;
+
+use super::printable;
+use crate::finding::{Finding, Report, Verdict, joined};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const RED: Style = AnsiColor::Red.on_default().bold();
+const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+/// Keys that the verdict line and the findings already show.
+const SHOWN_ELSEWHERE: [&str; 5] = ["status", "context_used", "enforcement", "findings", "omitted"];
+/// A list of records gets a line each, up to this many.
+const ROWS: usize = 12;
+
+fn finding(finding: &Finding) -> String {
+    let (style, label) = if finding.blocks() { (RED, "error") } else { (YELLOW, "warning") };
+    let mut text = format!("{style}{label}[{}]{style:#}: {}", finding.rule(), printable(finding.message()));
+    if !finding.repair().is_empty() {
+        text += &format!("\n  {BOLD}repair{BOLD:#}: {}", printable(finding.repair()));
+    }
+    text
+}
+
+fn inline(value: &Value) -> String {
+    let is_nested = |value: &Value| value.is_object() || value.as_array().is_some_and(|list| list.len() > 1);
+    let member = |value: &Value| if is_nested(value) { format!("({})", inline(value)) } else { inline(value) };
+    match value {
+        Value::Null => "none".into(),
+        Value::String(text) => printable(text),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) => joined(items.iter().map(member), ", "),
+        Value::Object(fields) => joined(fields.iter().map(|(key, value)| format!("{key} {}", member(value))), ", "),
+        Value::Number(number) if number.is_f64() => crate::math::show(number.as_f64().unwrap_or_default()),
+        other => other.to_string(),
+    }
+}
+
+fn fields(json: &str) -> Vec<String> {
+    let reply: Value = serde_json::from_str(json).unwrap_or_default();
+    let result = reply.get("partial").unwrap_or(&reply).as_object().into_iter().flatten();
+    let shown: Vec<_> = result.filter(|(key, _)| !SHOWN_ELSEWHERE.contains(&key.as_str())).collect();
+    let width = shown.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
+    let line = |(key, value): (&String, &Value)| {
+        let text = match value.as_array().filter(|rows| rows.first().is_some_and(Value::is_object)) {
+            Some(rows) if rows.len() > ROWS => format!("{} entries; --json shows them", rows.len()),
+            Some(rows) => rows.iter().map(inline).collect::<Vec<_>>().join(&format!("\n{:1$}", "", width + 2)),
+            None => inline(value),
+        };
+        format!("{DIM}{key:width$}{DIM:#}  {text}")
+    };
+    shown.into_iter().map(line).collect()
+}
+
+pub(crate) fn report(tool: &str, report: &Report) -> String {
+    let (style, word) = match report.verdict() {
+        Verdict::Pass => (GREEN, "PASS"),
+        Verdict::Blocked => (RED, "BLOCKED"),
+        Verdict::Invalid => (RED, "INVALID INPUT"),
+    };
+    let mut remarks: Vec<String> = report.findings().iter().map(finding).collect();
+    remarks.extend(
+        report
+            .faults
+            .list
+            .iter()
+            .map(|fault| format!("{BOLD}{}{BOLD:#}: {}", printable(&fault.path), printable(&fault.message))),
+    );
+    let omitted = report
+        .findings
+        .omitted()
+        .iter()
+        .map(|(name, count)| (*name, *count))
+        .chain([("errors", report.faults.omitted)]);
+    remarks
+        .extend(omitted.filter(|(_, count)| *count > 0).map(|(name, count)| format!("{name}: {count} more not shown")));
+    let details = if report.verdict() == Verdict::Invalid { Vec::new() } else { fields(report.json()) };
+    let sections = [vec![format!("{style}{word}{style:#} {tool}")], remarks, details];
+    sections.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+}

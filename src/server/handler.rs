@@ -1,0 +1,115 @@
+//! Answers MCP requests from the registry.
+
+use std::sync::{Arc, OnceLock};
+
+use rmcp::handler::server::router::tool::{ToolRoute, ToolRouter};
+use rmcp::handler::server::tool::ToolCallContext;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+
+use super::inbound::Arguments;
+use super::resources;
+use crate::checks::{self, Tool};
+use crate::finding::{Report, Verdict, quote};
+
+/// Clients know the server by the name of the one that it replaces.
+const NAME: &str = "critical-thinking-mcp";
+
+#[derive(Clone)]
+pub(crate) struct Handler {
+    tools: Arc<[&'static Tool]>,
+    /// Built on first use, so that start-up does not wait for the schemas.
+    router: Arc<OnceLock<ToolRouter<Self>>>,
+}
+
+fn route(tool: &'static Tool) -> ToolRoute<Handler> {
+    let annotations = ToolAnnotations::new().read_only(true).open_world(false);
+    let listing =
+        rmcp::model::Tool::new(tool.name, tool.description(), tool.input_schema()).with_annotations(annotations);
+    ToolRoute::new_dyn(listing, move |call| Box::pin(run(tool, call.request_context)))
+}
+
+async fn run(tool: &'static Tool, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    let arguments = Arguments::take(&context.extensions);
+    let work = move || result(&arguments.map_or_else(Report::refused, |arguments| tool.call(arguments)));
+    // A panic ends the blocking task alone, so the caller still gets a reply.
+    let finished = tokio::task::spawn_blocking(work).await;
+    finished.map(Into::into).map_err(|_| {
+        ErrorData::internal_error(format!("{} failed unexpectedly; nothing was checked.", tool.name), None)
+    })
+}
+
+/// The same JSON twice, because some clients read only the text and others only the structure.
+fn result(report: &Report) -> CallToolResult {
+    let mut result = CallToolResult::success(vec![ContentBlock::text(report.json())]);
+    result.structured_content = serde_json::from_str(report.json()).ok();
+    result.is_error = (report.verdict() != Verdict::Pass).then_some(true);
+    result
+}
+
+impl Handler {
+    pub fn new(tools: impl IntoIterator<Item = &'static Tool>) -> Self {
+        Self { tools: tools.into_iter().collect(), router: Arc::default() }
+    }
+
+    fn router(&self) -> &ToolRouter<Self> {
+        self.router
+            .get_or_init(|| self.tools.iter().fold(ToolRouter::new(), |router, tool| router.with_route(route(tool))))
+    }
+}
+
+impl ServerHandler for Handler {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
+            .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("instructions.md"))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        // The router sorts by name, and clients expect the registry's order.
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().filter_map(|tool| self.router().get(tool.name).cloned()).collect(),
+        ))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        checks::find(self.tools.iter().copied(), &request.name)
+            .map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
+        self.router().call(ToolCallContext::new(self, request, context)).await
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        Ok(ListResourcesResult::with_all_items(resources::list()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let unknown = || {
+            ErrorData::invalid_params(
+                format!("There is no resource {}. See resources/list.", quote(&request.uri)),
+                None,
+            )
+        };
+        Ok(ReadResourceResult::new(vec![resources::read(&request.uri).ok_or_else(unknown)?]).into())
+    }
+}

@@ -1,0 +1,274 @@
+//! Cuts text into tokens.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::numeral::{self, Point};
+use super::{Gap, Kind, Token, Zone};
+
+/// A stretch of source that Markdown gives a meaning.
+#[derive(Debug, Clone)]
+pub(super) enum Mark {
+    /// Markup that is no part of the text.
+    Hidden(Range<usize>),
+    Code(Range<usize>),
+}
+
+impl Mark {
+    pub fn range(&self) -> &Range<usize> {
+        let (Self::Hidden(range) | Self::Code(range)) = self;
+        range
+    }
+}
+
+/// The longest inline formula. It bounds the search for a closing delimiter.
+const INLINE_MATH_BYTES: usize = 1_000;
+
+pub(super) struct Lexer<'a> {
+    source: &'a str,
+    point: Point,
+    /// In reverse order of position.
+    marks: Vec<Mark>,
+    pub tokens: Vec<Token<'a>>,
+    gap: Gap,
+    code_until: usize,
+    /// The closing delimiter of the formula being read.
+    math_until: Option<Range<usize>>,
+}
+
+/// The tokens of a short text that has no Markdown structure, such as a label or a step.
+pub(crate) fn tokenize(text: &str) -> Vec<Token<'_>> {
+    let mut lexer = Lexer::new(text, Vec::new());
+    lexer.read(0..text.len(), false);
+    lexer.tokens
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(source: &'a str, mut marks: Vec<Mark>) -> Self {
+        marks.sort_by_key(|mark| std::cmp::Reverse(mark.range().start));
+        let tokens = Vec::with_capacity(source.len() / 4 + 1);
+        Self { source, point: Point::of(source), marks, tokens, gap: Gap::Line, code_until: 0, math_until: None }
+    }
+
+    /// Reads one block. Blocks must come in source order.
+    pub fn read(&mut self, block: Range<usize>, is_code: bool) {
+        (self.gap, self.math_until) = (Gap::Line, None);
+        self.code_until = if is_code { block.end } else { 0 };
+        let mut at = block.start;
+        while at < block.end {
+            if let Some(mark) = self.marks.pop_if(|mark| mark.range().start <= at) {
+                match mark {
+                    Mark::Hidden(range) if self.math_until.is_none() => at = at.max(range.end),
+                    Mark::Hidden(_) => {}
+                    Mark::Code(range) => self.code_until = self.code_until.max(range.end),
+                }
+                continue;
+            }
+            let stop = self.marks.last().map_or(block.end, |mark| mark.range().start.min(block.end));
+            let Some(rest) = self.source.get(at..stop) else { return };
+            at += self.step(rest, at, block.end).max(1);
+        }
+    }
+
+    fn push(&mut self, at: usize, length: usize, kind: Kind, folded: Cow<'a, str>) -> usize {
+        let zone = match self.math_until {
+            _ if at < self.code_until => Zone::Code,
+            Some(_) => Zone::Math,
+            None => Zone::Prose,
+        };
+        let gap = std::mem::replace(&mut self.gap, Gap::None);
+        self.tokens.push(Token { raw: &self.source[at..at + length], folded, start: at as u32, kind, gap, zone });
+        length
+    }
+
+    fn skip(&mut self, gap: Gap, length: usize) -> usize {
+        // A formula may be wrapped anywhere.
+        self.gap = self.gap.max(if self.math_until.is_some() { Gap::Space } else { gap });
+        length
+    }
+
+    /// Reads what `rest` starts with, and returns its length.
+    fn step(&mut self, rest: &'a str, at: usize, block_end: usize) -> usize {
+        let Some(first) = rest.chars().next() else { return 0 };
+        let glued_to_word =
+            self.gap == Gap::None && self.tokens.last().is_some_and(|last| last.is_wordlike() || last.is("."));
+        match first {
+            ' ' => self.skip(Gap::Space, 1),
+            'a'..='z' | 'A'..='Z' => self.word(rest, at),
+            '0'..='9' => self.number(rest, at),
+            '.' if !glued_to_word && rest[1..].starts_with(|c: char| c.is_ascii_digit()) => self.number(rest, at),
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => self.skip(Gap::Line, first.len_utf8()),
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{fe0f}' => first.len_utf8(),
+            _ if first.is_whitespace() || first.is_control() => self.skip(Gap::Space, first.len_utf8()),
+            '$' | '\\' if at >= self.code_until => self.fence(at, block_end).unwrap_or_else(|| self.escape(rest, at)),
+            '*' if rest.starts_with("**") && self.is_power(at) => self.push(at, 2, Kind::Symbol, "^".into()),
+            '*' if rest.starts_with("**") => rest.bytes().take_while(|byte| *byte == b'*').count(),
+            '&' if rest.starts_with("&nbsp;") => self.skip(Gap::Space, 6),
+            _ if first.is_alphabetic() && !matches!(first, 'π' | 'º' | 'ª') => self.word(rest, at),
+            _ => self.symbol(rest, at),
+        }
+    }
+
+    fn number(&mut self, rest: &'a str, at: usize) -> usize {
+        let (length, kind, plain) = numeral::scan(rest, self.point, self.math_until.is_some());
+        self.push(at, length, kind, plain)
+    }
+
+    fn word(&mut self, rest: &'a str, at: usize) -> usize {
+        if rest.starts_with("http://") || rest.starts_with("https://") || rest.starts_with("www.") {
+            let address = rest.split(char::is_whitespace).next().unwrap_or(rest);
+            let address = address.trim_end_matches(['.', ',', ')', '>', ';', '*']);
+            self.code_until = self.code_until.max(at + address.len());
+            return self.push(at, address.len(), Kind::Word, address.into());
+        }
+        let bytes = rest.as_bytes();
+        let after_number = self.tokens.last().is_some_and(|last| last.is_number() || last.is(")|%"));
+        let is_times = after_number && matches!(bytes, [b'x' | b'X', b'0'..=b'9' | b'.', ..]);
+        // Unicode's rules give the same word for plain ASCII letters, only more slowly.
+        let letters = bytes.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let length = match bytes.get(letters) {
+            _ if is_times => 1,
+            None | Some(b' ' | b',' | b'\n' | b'-' | b':') => letters,
+            _ => {
+                let word = rest.split_word_bounds().next().unwrap_or(rest);
+                let word = word.split([':', '·']).next().unwrap_or(word).trim_end_matches('_');
+                word.len()
+            }
+        };
+        let raw = &rest[..length];
+        let is_plain = raw.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+        let folded = if is_plain { raw.into() } else { raw.to_lowercase().replace('’', "'").into() };
+        self.push(at, length, Kind::Word, folded)
+    }
+
+    fn symbol(&mut self, rest: &'a str, at: usize) -> usize {
+        const PAIRS: [(&str, &str); 9] = [
+            ("...", "…"),
+            ("->", "→"),
+            ("=>", "⇒"),
+            ("<=", "≤"),
+            (">=", "≥"),
+            ("!=", "≠"),
+            ("==", "=="),
+            ("~=", "≈"),
+            ("--", "—"),
+        ];
+        // "5!=120" is a factorial, and "5--3" a subtraction.
+        let after_operand =
+            self.gap == Gap::None && self.tokens.last().is_some_and(|last| last.is_number() || last.is(")"));
+        let pair =
+            PAIRS.iter().find(|(pair, _)| rest.starts_with(pair) && !(after_operand && matches!(*pair, "!=" | "--")));
+        if let Some((pair, plain)) = pair {
+            return self.push(at, pair.len(), Kind::Symbol, (*plain).into());
+        }
+        let raw = &rest[..rest.chars().next().map_or(0, char::len_utf8)];
+        let plain = match raw {
+            "−" | "‐" | "‑" | "－" => "-",
+            "“" | "”" | "„" | "«" | "»" => "\"",
+            "‘" | "’" => "'",
+            "✕" | "✖" | "⨯" => "×",
+            "⋅" | "∙" => "·",
+            "∗" => "*",
+            "⁄" | "∕" => "/",
+            "＝" => "=",
+            "＋" => "+",
+            "％" => "%",
+            "，" | "、" => ",",
+            "∼" => "~",
+            "≃" | "≅" => "≈",
+            other => other,
+        };
+        self.push(at, raw.len(), Kind::Symbol, plain.into())
+    }
+
+    /// `2**3` is a power, where `**3**` is bold.
+    fn is_power(&self, at: usize) -> bool {
+        let (before, after) = (&self.source[..at], &self.source[at + 2..]);
+        let (before, after) = before.strip_suffix(' ').zip(after.strip_prefix(' ')).unwrap_or((before, after));
+        before.ends_with(|c: char| c.is_ascii_digit() || c == ')')
+            && after.starts_with(|c: char| c.is_ascii_digit() || c == '(' || c == '-')
+    }
+
+    /// Reads a backslash with what it governs, or a dollar sign that opens no formula.
+    fn escape(&mut self, rest: &'a str, at: usize) -> usize {
+        let Some(after) = rest.strip_prefix('\\') else { return self.symbol(rest, at) };
+        let letters = after.bytes().take_while(u8::is_ascii_alphabetic).count();
+        match after.bytes().next() {
+            _ if letters > 0 => self.push(at, 1 + letters, Kind::Command, rest[..=letters].into()),
+            Some(b'\\') => self.push(at, 2, Kind::Command, rest[..2].into()),
+            Some(b',' | b';' | b':' | b'!' | b' ') => self.skip(Gap::Space, 2),
+            Some(b'(' | b')' | b'[' | b']') => self.push(at, 2, Kind::Fence, rest[..2].into()),
+            Some(byte) if byte.is_ascii_punctuation() => self.push(at, 2, Kind::Symbol, after[..1].into()),
+            _ => self.skip(Gap::Space, 1),
+        }
+    }
+
+    /// Reads a delimiter that opens or closes a formula.
+    fn fence(&mut self, at: usize, block_end: usize) -> Option<usize> {
+        let rest = &self.source[at..block_end];
+        if let Some(close) = self.math_until.clone() {
+            if close.start > at {
+                return None;
+            }
+            self.math_until = None;
+            return (close.start == at).then(|| self.push(at, close.len(), Kind::Fence, rest[..close.len()].into()));
+        }
+        let (open, close) = match super::markdown::display_math(rest) {
+            Some(display) => display,
+            None => inline_math(&self.source[..at], &rest[..rest.floor_char_boundary(INLINE_MATH_BYTES)])?,
+        };
+        let length = self.push(at, open, Kind::Fence, rest[..open].into());
+        self.math_until = Some(at + close.start..at + close.end);
+        Some(length)
+    }
+}
+
+/// The length of the opening delimiter and the place of the closing one. Dollars are usually money.
+fn inline_math(before: &str, rest: &str) -> Option<(usize, Range<usize>)> {
+    if rest.starts_with("\\(") {
+        return rest.find("\\)").map(|close| (2, close..close + 2));
+    }
+    let line = rest.strip_prefix('$')?.lines().next()?;
+    let (close, _) = line.match_indices('$').find(|(at, _)| !line[..*at].ends_with('\\'))?;
+    let (inside, after) = (&line[..close], &line[close + 1..]);
+    let is_digit = |c: char| c.is_ascii_digit();
+    let opens_price = after.trim_start_matches(['.', '-', '(']).starts_with(is_digit)
+        || inside.trim_end().ends_with(['=', '+', '-', '*', '/', '(', '×']);
+    let is_padded = inside.starts_with(' ') && inside.ends_with(' ') && !after.trim_start().starts_with(is_digit);
+    let is_tight = !inside.starts_with(' ') && !inside.ends_with(' ');
+    let follows_figure = before.trim_end_matches(' ').ends_with(is_digit) && !inside.contains('\\') && !is_tight;
+    let is_sentence = inside.starts_with(is_digit)
+        && !inside.contains('\\')
+        && inside.split(' ').any(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let is_formula =
+        !inside.trim().is_empty() && !opens_price && !is_sentence && (is_tight || is_padded || inside.contains('\\'));
+    (is_formula && !follows_figure && !before.ends_with(is_digit)).then_some((1, close + 1..close + 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(text: &str) -> Vec<String> {
+        tokenize(text).iter().map(|token| token.text().to_owned()).collect()
+    }
+
+    #[test]
+    fn words_keep_their_apostrophes_and_dots() {
+        assert_eq!(texts("We can’t use Node.js: 2x12"), ["we", "can't", "use", "node.js", ":", "2", "x", "12"]);
+    }
+
+    #[test]
+    fn dollars_are_money_unless_they_enclose_a_formula() {
+        let in_math = |text| tokenize(text).iter().any(|token| token.zone == Zone::Math);
+        assert!(in_math("so $2 + 3 = 5$ holds"));
+        assert!(!in_math("pay $5*3=$15 or 5$ + 3$ = 8$"));
+    }
+
+    #[test]
+    fn double_stars_are_bold_or_a_power() {
+        assert_eq!(texts("2**3 = **8**"), ["2", "^", "3", "=", "8"]);
+    }
+}

@@ -1,0 +1,187 @@
+//! Markdown structure, as ranges of the source.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::lexer::Mark;
+
+/// The longest display formula. It bounds the search for a closing delimiter.
+const DISPLAY_MATH_BYTES: usize = 4_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Paragraph,
+    Heading,
+    /// `depth` is 1 in a list that is inside no other.
+    Item {
+        depth: usize,
+    },
+    /// Row 0 is the header.
+    Cell {
+        row: usize,
+        column: usize,
+    },
+    Code,
+}
+
+#[derive(Default)]
+pub(super) struct Outline {
+    pub blocks: Vec<(Role, Range<usize>)>,
+    pub marks: Vec<Mark>,
+}
+
+/// If `rest` opens a display formula: the length of that delimiter, and the place of the closing one.
+pub(super) fn display_math(rest: &str) -> Option<(usize, Range<usize>)> {
+    let (open, close) =
+        [("$$", "$$"), ("\\[", "\\]"), ("\\begin", "\\end")].into_iter().find(|(open, _)| rest.starts_with(open))?;
+    let near = &rest[open.len()..rest.floor_char_boundary(DISPLAY_MATH_BYTES)];
+    let inside = &near[..near.find(close)?];
+    let end = open.len() + inside.len();
+    (!inside.contains("```") && !inside.trim().contains("\n\n")).then_some((open.len(), end..end + close.len()))
+}
+
+/// The source with display formulas blotted out, since a line of one may look like a list or a heading.
+fn without_formulas(source: &str) -> Cow<'_, str> {
+    let mut masked = Cow::Borrowed(source);
+    let mut done = 0;
+    for at in memchr::memchr2_iter(b'$', b'\\', source.as_bytes()) {
+        if at >= done
+            && let Some((_, close)) = display_math(&source[at..])
+        {
+            done = at + close.end;
+            masked.to_mut().replace_range(at..done, &"x".repeat(close.end));
+        }
+    }
+    masked
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    outline: Outline,
+    /// The text of the block being read.
+    open: Option<Range<usize>>,
+    /// A role that outranks paragraph and item.
+    role: Option<Role>,
+    depth: usize,
+    cell: (usize, usize),
+    /// Where the last piece of text ended, and whether that was a line break.
+    last: (usize, bool),
+}
+
+pub(super) fn outline(source: &str) -> Outline {
+    let masked = without_formulas(source);
+    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let mut reader = Reader {
+        source,
+        outline: Outline::default(),
+        open: None,
+        role: None,
+        depth: 0,
+        cell: (0, 0),
+        last: (0, false),
+    };
+    // A byte-order mark would hide a heading or a table on the first line.
+    let skipped = masked.len() - masked.trim_start_matches('\u{feff}').len();
+    for (event, range) in Parser::new_ext(&masked[skipped..], options).into_offset_iter() {
+        reader.event(event, range.start + skipped..range.end + skipped);
+    }
+    reader.close();
+    reader.outline
+}
+
+impl Reader<'_> {
+    fn event(&mut self, event: Event<'_>, range: Range<usize>) {
+        match event {
+            Event::Start(Tag::Emphasis | Tag::Strong) => self.emphasis(range),
+            Event::Start(Tag::Strikethrough) => {
+                if self.source[range.clone()].starts_with("~~") {
+                    self.outline.marks.push(Mark::Code(range.clone()));
+                }
+                self.extend(range);
+            }
+            Event::Start(Tag::Link { .. } | Tag::Image { .. }) => {
+                let bracket = if self.source[range.clone()].starts_with('!') { 2 } else { 1 };
+                self.hide(range.start..range.start + bracket);
+                self.extend(range.start..range.start + bracket);
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                self.hide(self.last.0..range.end);
+                self.extend(range);
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough) => self.extend(range),
+            Event::Start(tag) => self.start(&tag),
+            Event::End(tag) => self.end(tag, range),
+            Event::Code(_) => {
+                self.outline.marks.push(Mark::Code(range.clone()));
+                self.extend(range);
+            }
+            Event::SoftBreak | Event::HardBreak => self.last = (range.end, true),
+            Event::TaskListMarker(_) | Event::Rule => {}
+            _ => self.extend(range),
+        }
+    }
+
+    fn start(&mut self, tag: &Tag<'_>) {
+        self.close();
+        match tag {
+            Tag::Heading { .. } => self.role = Some(Role::Heading),
+            Tag::CodeBlock(_) => self.role = Some(Role::Code),
+            Tag::List(_) => self.depth += 1,
+            Tag::TableHead => self.cell = (0, 0),
+            Tag::TableRow => self.cell = (self.cell.0 + 1, 0),
+            Tag::TableCell => self.role = Some(Role::Cell { row: self.cell.0, column: self.cell.1 }),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd, range: Range<usize>) {
+        if tag == TagEnd::TableCell {
+            // An empty cell still holds its column.
+            self.open.get_or_insert(range.start..range.start);
+            self.cell.1 += 1;
+        }
+        self.close();
+        self.role = None;
+        if matches!(tag, TagEnd::List(_)) {
+            self.depth -= 1;
+        }
+    }
+
+    /// Hides emphasis marks, unless they are the stars of `2*3*4`.
+    fn emphasis(&mut self, range: Range<usize>) {
+        let text = &self.source[range.clone()];
+        let is_product = self.source[..range.start].ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | '%'))
+            || self.source[range.end..].starts_with(|c: char| c.is_alphanumeric() || matches!(c, '(' | '$'));
+        if !text.starts_with("**") && !is_product {
+            self.hide(range.start..range.start + 1);
+            self.hide(range.end - 1..range.end);
+        }
+        self.extend(range.start..range.start + 1);
+    }
+
+    fn hide(&mut self, range: Range<usize>) {
+        if !range.is_empty() {
+            self.outline.marks.push(Mark::Hidden(range));
+        }
+    }
+
+    fn extend(&mut self, mut range: Range<usize>) {
+        // The parser leaves out a backslash that escapes, but LaTeX needs it.
+        if self.source[..range.start].ends_with('\\') {
+            range.start -= 1;
+        }
+        if self.last.1 && self.open.is_some() {
+            self.hide(self.last.0..range.start);
+        }
+        self.last = (range.end, false);
+        let open = self.open.get_or_insert(range.clone());
+        open.end = open.end.max(range.end);
+    }
+
+    fn close(&mut self) {
+        let plain = if self.depth > 0 { Role::Item { depth: self.depth } } else { Role::Paragraph };
+        self.outline.blocks.extend(self.open.take().map(|range| (self.role.unwrap_or(plain), range)));
+    }
+}

@@ -1,0 +1,144 @@
+//! Tokens, whose spans point into the original bytes.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::math::Decimal;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    Number,
+    /// Starts with a digit but is no quantity: `1.2.3`, `0x1F`, `007`.
+    Serial,
+    Symbol,
+    /// A LaTeX command, with its backslash.
+    Command,
+    /// A delimiter of LaTeX maths.
+    Fence,
+}
+
+/// What separates a token from the one before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    None,
+    Space,
+    Line,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Zone {
+    Prose,
+    Math,
+    /// Code, an address or struck-out text: nothing that the writer asserts.
+    Code,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Token<'a> {
+    /// As written.
+    pub raw: &'a str,
+    /// Lower case, with plain quotes and dashes; for a number, its digits without separators.
+    pub(super) folded: Cow<'a, str>,
+    pub(super) start: u32,
+    pub kind: Kind,
+    pub gap: Gap,
+    pub zone: Zone,
+}
+
+impl Token<'_> {
+    pub fn text(&self) -> &str {
+        &self.folded
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.raw.len()
+    }
+
+    /// Whether the token is one of the `|`-separated `choices`.
+    pub fn is(&self, choices: &str) -> bool {
+        let text = self.folded.as_bytes();
+        choices.as_bytes().split(|byte| *byte == b'|').any(|choice| choice == text)
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.kind == Kind::Number
+    }
+
+    /// A word, a number or a serial: anything but punctuation.
+    pub fn is_wordlike(&self) -> bool {
+        matches!(self.kind, Kind::Word | Kind::Number | Kind::Serial)
+    }
+
+    pub fn is_glued(&self) -> bool {
+        self.gap == Gap::None
+    }
+
+    pub fn is_capitalised(&self) -> bool {
+        self.raw.starts_with(char::is_uppercase)
+    }
+
+    pub fn is_currency(&self) -> bool {
+        self.kind == Kind::Symbol && self.is("$|€|£|¥|₹|₩|₽|₺|₪|₱|₦|₫")
+    }
+
+    pub fn decimal(&self) -> Option<Decimal> {
+        self.is_number().then(|| Decimal::parse(&self.folded).ok())?
+    }
+}
+
+/// Questions about a run of tokens. An index out of range gives "no".
+pub(crate) trait Tokens {
+    /// Whether the token at `index` is one of the `|`-separated `choices`.
+    fn is_at(&self, index: usize, choices: &str) -> bool;
+    /// Whether the token just before `index` is one of `choices`.
+    fn is_before(&self, index: usize, choices: &str) -> bool;
+    /// Whether the token at `index` is one of `choices`, with no space before it.
+    fn is_glued_at(&self, index: usize, choices: &str) -> bool;
+    fn has(&self, choices: &str) -> bool;
+    /// The bytes from the first token to the last.
+    fn span(&self) -> Range<usize>;
+    /// Up to `count` tokens that end just before `index`.
+    fn before(&self, index: usize, count: usize) -> &Self;
+    /// Up to `count` tokens from `index`.
+    fn after(&self, index: usize, count: usize) -> &Self;
+}
+
+impl Tokens for [Token<'_>] {
+    fn is_at(&self, index: usize, choices: &str) -> bool {
+        self.get(index).is_some_and(|token| token.is(choices))
+    }
+
+    fn is_before(&self, index: usize, choices: &str) -> bool {
+        index > 0 && self.is_at(index - 1, choices)
+    }
+
+    fn is_glued_at(&self, index: usize, choices: &str) -> bool {
+        self.get(index).is_some_and(|token| token.is_glued() && token.is(choices))
+    }
+
+    fn has(&self, choices: &str) -> bool {
+        self.iter().any(|token| token.is(choices))
+    }
+
+    fn span(&self) -> Range<usize> {
+        match (self.first(), self.last()) {
+            (Some(first), Some(last)) => first.span().start..last.span().end,
+            _ => 0..0,
+        }
+    }
+
+    fn before(&self, index: usize, count: usize) -> &Self {
+        let end = index.min(self.len());
+        &self[end.saturating_sub(count)..end]
+    }
+
+    fn after(&self, index: usize, count: usize) -> &Self {
+        let start = index.min(self.len());
+        &self[start..start.saturating_add(count).min(self.len())]
+    }
+}
