@@ -1,0 +1,13 @@
+//! Tests of the built program. They share one binary, because each binary costs a link.
+
+mod architecture;
+mod cases;
+mod cli;
+mod common;
+mod context;
+mod http;
+mod input;
+mod properties;
+mod rules;
+mod stdio;
+mod tool_list;
