@@ -17,9 +17,11 @@
 //! # Ok::<(), ct_mcp::Error>(())
 //! ```
 
+mod answer;
 mod checks;
 mod cli;
 mod error;
+mod expr;
 mod finding;
 mod flow;
 mod graph;
@@ -28,6 +30,7 @@ mod math;
 mod render;
 mod server;
 mod text;
+mod toolsets;
 
 pub use error::Error;
 pub use finding::{Finding, Report, Verdict};
@@ -40,7 +43,7 @@ pub use finding::{Finding, Report, Verdict};
 ///
 /// When no tool has that name.
 pub fn call(tool: &str, arguments: serde_json::Value) -> Result<Report, Error> {
-    Ok(checks::find(&checks::CORE, tool).map_err(Error::new)?.call(arguments))
+    Ok(checks::find(toolsets::Toolsets::all().tools(), tool).map_err(Error::new)?.call(arguments))
 }
 
 /// Runs the `ct-mcp` command on this process's arguments, and returns its exit status.

@@ -4,6 +4,7 @@ use super::files::Source;
 use super::{Outcome, print, status};
 use crate::finding::{Faults, Report};
 use crate::input::json;
+use crate::toolsets::Toolsets;
 use crate::{checks, render};
 
 /// Run one tool on JSON arguments
@@ -32,7 +33,7 @@ impl Call {
     }
 
     pub fn run(self) -> Outcome {
-        let tool = checks::find(&checks::CORE, &self.tool)?;
+        let tool = checks::find(Toolsets::all().tools(), &self.tool)?;
         let arguments = if self.example { Ok(tool.example()) } else { self.arguments() };
         let report = match arguments {
             Ok(arguments) => tool.call(arguments),

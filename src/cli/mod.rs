@@ -1,7 +1,9 @@
 //! The command line: one file per subcommand.
 
 mod call;
+mod check;
 mod files;
+mod hook;
 mod serve;
 mod tools;
 
@@ -23,7 +25,7 @@ const BAD_INPUT: u8 = 2;
     about = "Checks an LLM's arithmetic, reasoning, plans and confidence. With no subcommand, serves the checks over MCP.",
     args_override_self = true,
     args_conflicts_with_subcommands = true,
-    after_help = "Examples:\n  ct-mcp\n  ct-mcp --transport http --port 3000\n  ct-mcp call verify_arithmetic --example"
+    after_help = "Examples:\n  ct-mcp\n  ct-mcp --transport http --port 3000\n  ct-mcp check answer.md\n  ct-mcp call verify_arithmetic --example"
 )]
 struct Cli {
     #[command(flatten)]
@@ -34,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Check),
+    Hook(hook::Hook),
     Call(call::Call),
     Tools(tools::Tools),
 }
@@ -75,10 +79,24 @@ fn complain(message: &str) {
     let _ = writeln!(std::io::stderr(), "ct-mcp: {}", printable(message));
 }
 
+/// A usage error quotes the arguments, so it is worded from a copy that cannot drive the terminal.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let safe = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        let error = Cli::try_parse_from(safe).err().unwrap_or(error);
+        let _ = error.print();
+        // To Claude Code, status 2 from a Stop hook means "keep going", for ever.
+        let is_hook = std::env::args_os().nth(1).is_some_and(|command| command == "hook");
+        std::process::exit(error.exit_code().min(if is_hook { 1 } else { 2 }))
+    })
+}
+
 pub(crate) fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = parse();
     let outcome = match cli.command {
         None => cli.serve.run(),
+        Some(Command::Check(command)) => command.run(),
+        Some(Command::Hook(command)) => command.run(),
         Some(Command::Call(command)) => command.run(),
         Some(Command::Tools(command)) => command.run(),
     };

@@ -4,9 +4,9 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use super::{Failure, Outcome};
-use crate::checks;
 use crate::finding::quote;
 use crate::server::{Handler, http, stdio};
+use crate::toolsets::Toolsets;
 
 /// The status of a server that could not start, which scripts written for CT-MCP expect of a bad port too.
 const CANNOT_START: u8 = 1;
@@ -14,8 +14,8 @@ const CANNOT_START: u8 = 1;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Server options")]
 pub(super) struct Serve {
-    /// stdio or http [default: stdio]
-    #[arg(long, env = "CT_MCP_TRANSPORT", overrides_with_all = ["http", "stdio"])]
+    /// stdio or http [default: stdio] [env: CT_MCP_TRANSPORT]
+    #[arg(long, overrides_with_all = ["http", "stdio"])]
     transport: Option<String>,
     /// The same as --transport http
     #[arg(long, overrides_with_all = ["transport", "stdio"])]
@@ -23,6 +23,9 @@ pub(super) struct Serve {
     /// The same as --transport stdio
     #[arg(long, overrides_with_all = ["transport", "http"])]
     stdio: bool,
+    /// The toolsets to serve, separated by commas: core, answer or all [default: core]
+    #[arg(long, env = "CT_MCP_TOOLSETS", value_name = "LIST")]
+    toolsets: Option<String>,
     /// The address to listen on [default: 127.0.0.1]
     #[arg(long, env = "CT_MCP_HOST")]
     host: Option<String>,
@@ -70,7 +73,9 @@ fn origin(text: &str) -> Result<String, Failure> {
 
 impl Serve {
     fn is_http(&self) -> Result<bool, Failure> {
-        match given(&self.transport).map(str::to_ascii_lowercase).as_deref() {
+        // clap would see the variable as a conflict with --http and --stdio, which must beat it.
+        let transport = self.transport.clone().or_else(|| std::env::var("CT_MCP_TRANSPORT").ok());
+        match given(&transport).map(str::to_ascii_lowercase).as_deref() {
             _ if self.http || self.stdio => Ok(self.http),
             None | Some("stdio") => Ok(false),
             Some("http") => Ok(true),
@@ -114,7 +119,7 @@ impl Serve {
             .with(log)
             .with(Targets::new().with_target("ct_mcp", tracing::Level::INFO))
             .try_init();
-        let handler = Handler::new(&checks::CORE);
+        let handler = Handler::new(&Toolsets::parse(given(&self.toolsets).unwrap_or("core"))?);
         let served = if is_http { http::serve(handler, settings) } else { stdio::serve(handler) };
         served.map(|()| 0).map_err(|error| Failure { message: error.to_string(), status: CANNOT_START })
     }

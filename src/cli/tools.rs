@@ -1,15 +1,19 @@
 //! `ct-mcp tools`
 
 use super::{Outcome, print};
-use crate::{checks, render};
+use crate::render;
+use crate::toolsets::Toolsets;
 
 /// List the tools
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  ct-mcp tools\n  ct-mcp tools --json")]
+#[command(after_help = "Examples:\n  ct-mcp tools\n  ct-mcp tools --toolsets all --json")]
 pub(super) struct Tools {
     /// Print each tool's example and the schemas of its input and result
     #[arg(long)]
     json: bool,
+    /// The toolsets to list, separated by commas
+    #[arg(long, env = "CT_MCP_TOOLSETS", value_name = "LIST", default_value = "core")]
+    toolsets: String,
     /// Print the full reference
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -17,7 +21,7 @@ pub(super) struct Tools {
 
 impl Tools {
     pub fn run(self) -> Outcome {
-        let tools: Vec<_> = checks::CORE.iter().collect();
+        let tools: Vec<_> = Toolsets::parse(&self.toolsets)?.tools().collect();
         let render = match (self.json, self.markdown) {
             (true, _) => render::tool_list_json,
             (_, true) => render::reference,

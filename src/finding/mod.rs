@@ -169,6 +169,21 @@ impl Findings {
         self.list.iter()
     }
 
+    /// Puts them in reading order.
+    pub fn sort_by_position(&mut self) {
+        self.list.sort_by_key(|finding| finding.span.as_ref().map(|span| span.start));
+    }
+
+    pub fn remove_rules(&mut self, names: &[String]) {
+        let is_kept = |rule: &str| names.iter().all(|name| name != rule);
+        self.list.retain(|finding| is_kept(finding.rule.name));
+        self.omitted.retain(|rule, _| is_kept(rule));
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.blocks() { Verdict::Blocked } else { Verdict::Pass }
+    }
+
     pub fn omitted(&self) -> &BTreeMap<&'static str, usize> {
         &self.omitted
     }

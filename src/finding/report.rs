@@ -71,7 +71,7 @@ impl<'a, T> Enforced<'a, T> {
             corrective_prompt: corrective_prompt(tool, findings, context),
         });
         Self {
-            status: if findings.blocks() { Verdict::Blocked } else { Verdict::Pass },
+            status: findings.verdict(),
             fields,
             context_used: context.is_used(),
             enforcement,

@@ -12,6 +12,8 @@ static CONCURRENT: Phrases = Phrases::new(
      transaction+|mutex|locking, in parallel, at the same time, no|without ?a|any lock+",
 );
 static SHARED_STATE: Phrases = Phrases::new("balance+|counter+|inventory|stock|quota+|row+|seat+|credits");
+static RELEASES: Phrases = Phrases::new("release+|unlock+");
+static ACTS: Phrases = Phrases::new("then|back|after|afterwards|before|if|retry+|and");
 static CHANNELS: Phrases = Phrases::new("kafka|rabbitmq|sqs|sns|broker|queue|topic|elasticsearch|bus");
 static DATABASES: Phrases = Phrases::new("database|db|postgres|postgresql|mysql|mongodb|dynamodb");
 static COSTLY: Phrases =
@@ -29,8 +31,12 @@ pub(crate) struct ProseHazard {
 fn in_passage(steps: &[&[Token<'_>]], stated: Guards, is_concurrent: bool) -> Option<ProseHazard> {
     let flow = Flow::read(steps, &[]);
     let hazard = |step: usize, message: String, repair| Some(ProseHazard { message, repair, span: steps[step].span() });
-    // A lock that the passage takes counts only where it spans the read and the write.
-    let declared = if flow.locks.any_taken() { stated.without(&[Guard::Lock]) } else { stated };
+    // A lock that the passage releases counts only where it spans the read and the write.
+    let declared = if steps.iter().any(|step| RELEASES.any(step)) {
+        stated.without(if flow.locks.any_taken() { &[Guard::Lock] } else { &[] })
+    } else {
+        stated
+    };
     let is_shared = |name: &str| is_concurrent || SHARED_STATE.any(&tokenize(name));
     let races = flow.races(declared);
     let is_near =
@@ -69,7 +75,6 @@ fn in_passage(steps: &[&[Token<'_>]], stated: Guards, is_concurrent: bool) -> Op
 
 /// The first uncovered hazard. A protection named anywhere in the text counts.
 pub(crate) fn hazard_in_prose(document: &Document<'_>) -> Option<ProseHazard> {
-    static ACTS: Phrases = Phrases::new("then|back|after|afterwards|before|if|retry+|and");
     let is_relevant = |tokens: &[Token<'_>]| CONCURRENT.any(tokens) || SHARED_STATE.any(tokens) || COSTLY.any(tokens);
     if !is_relevant(&document.tokens) {
         return None;

@@ -160,15 +160,17 @@ impl Reader<'_> {
                 {
                     self.flow.locks.acquire(self.actor, &[], self.step, opened);
                 }
-                Guard::Transaction | Guard::Serializable if !is_acted_on && is_setting => {
-                    drop(self.transactions.entry(self.actor).or_insert(opened))
-                }
+                Guard::Transaction | Guard::Serializable if !is_acted_on && is_setting => self.begin(opened),
                 _ => {}
             }
             if let Some(guards) = self.flow.step_guards.last_mut() {
                 *guards = guards.with_all(Guards::of([guard]));
             }
         }
+    }
+
+    fn begin(&mut self, opened: usize) {
+        self.transactions.entry(self.actor).or_insert(opened);
     }
 
     /// A condition tests, and reads whatever it names.
@@ -205,7 +207,7 @@ impl Reader<'_> {
             {
                 self.flow.locks.release(self.actor, object);
             }
-            Verb::Begin if names_transaction => drop(self.transactions.entry(self.actor).or_insert(opened)),
+            Verb::Begin if names_transaction => self.begin(opened),
             Verb::Commit if names_transaction => {
                 self.transactions.remove(&self.actor);
                 self.flow.locks.release(self.actor, &[]);

@@ -21,3 +21,10 @@ pub(crate) const FLOW_RESOURCES: usize = 1_000;
 
 /// Steps spent on finding which users of a plan's resources are ordered.
 pub(crate) const ORDERING_STEPS: usize = 50_000_000;
+
+/// Levels of brackets, signs and powers in one formula.
+pub(crate) const EXPRESSION_DEPTH: usize = 64;
+/// Numbers and signs in one formula.
+pub(crate) const EXPRESSION_SYMBOLS: usize = 10_000;
+/// Bits in the numerator or denominator of any value in a formula: about 1,200 digits.
+pub(crate) const VALUE_BITS: usize = 4_096;

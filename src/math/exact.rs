@@ -8,7 +8,7 @@ use super::Decimal;
 pub(crate) type Exact = dashu_ratio::RBig;
 
 /// An exact power longer than this is computed in floating point instead.
-const MAX_POWER_BITS: usize = 16_384;
+const MAX_POWER_BITS: usize = 4_096;
 
 pub(crate) fn ratio(numerator: i64, denominator: u64) -> Exact {
     Exact::from_parts(numerator.into(), denominator.max(1).into())

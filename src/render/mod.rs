@@ -1,5 +1,6 @@
 //! Reports and the registry, as text for people.
 
+pub(crate) mod diagnostics;
 mod reference;
 mod report;
 mod safe;

@@ -16,6 +16,7 @@ use super::inbound::Arguments;
 use super::resources;
 use crate::checks::{self, Tool};
 use crate::finding::{Report, Verdict, quote};
+use crate::toolsets::Toolsets;
 
 /// Clients know the server by the name of the one that it replaces.
 const NAME: &str = "critical-thinking-mcp";
@@ -23,6 +24,7 @@ const NAME: &str = "critical-thinking-mcp";
 #[derive(Clone)]
 pub(crate) struct Handler {
     tools: Arc<[&'static Tool]>,
+    instructions: Arc<str>,
     /// Built on first use, so that start-up does not wait for the schemas.
     router: Arc<OnceLock<ToolRouter<Self>>>,
 }
@@ -53,8 +55,8 @@ fn result(report: &Report) -> CallToolResult {
 }
 
 impl Handler {
-    pub fn new(tools: impl IntoIterator<Item = &'static Tool>) -> Self {
-        Self { tools: tools.into_iter().collect(), router: Arc::default() }
+    pub fn new(toolsets: &Toolsets) -> Self {
+        Self { tools: toolsets.tools().collect(), instructions: toolsets.instructions().into(), router: Arc::default() }
     }
 
     fn router(&self) -> &ToolRouter<Self> {
@@ -67,7 +69,7 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
             .with_server_info(Implementation::new(NAME, env!("CARGO_PKG_VERSION")))
-            .with_instructions(include_str!("instructions.md"))
+            .with_instructions(&*self.instructions)
     }
 
     async fn list_tools(

@@ -42,7 +42,8 @@ impl Skim {
         if self.in_id {
             push(&mut self.id, byte, ID_BYTES);
         }
-        if !self.in_arguments && !(is_structure && byte.is_ascii_whitespace()) {
+        let is_padding = is_structure && byte.is_ascii_whitespace();
+        if !self.in_arguments && !is_padding {
             push(&mut self.envelope, byte, ENVELOPE_BYTES);
         }
         match byte {

@@ -28,8 +28,6 @@ pub(crate) struct Document<'a> {
 pub(crate) struct Sentence<'d> {
     pub tokens: &'d [Token<'d>],
     pub role: Role,
-    /// Which block holds it.
-    pub block: usize,
 }
 
 impl Sentence<'_> {
@@ -61,11 +59,17 @@ impl<'a> Document<'a> {
     }
 
     pub fn sentences(&self) -> impl DoubleEndedIterator<Item = Sentence<'_>> + Clone {
-        self.sentences.iter().map(|(block, range)| Sentence {
-            tokens: &self.tokens[range.clone()],
-            role: self.blocks[*block].0,
-            block: *block,
-        })
+        self.sentences
+            .iter()
+            .map(|(block, range)| Sentence { tokens: &self.tokens[range.clone()], role: self.blocks[*block].0 })
+    }
+
+    /// Each block outside code, in order.
+    pub fn blocks(&self) -> impl Iterator<Item = (Role, &[Token<'a>])> {
+        self.blocks
+            .iter()
+            .filter(|(role, _)| *role != Role::Code)
+            .map(|(role, range)| (*role, &self.tokens[range.clone()]))
     }
 
     /// The source that `tokens` were read from.

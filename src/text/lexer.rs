@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::latex::{self, Brace, Command};
 use super::numeral::{self, Point};
 use super::{Gap, Kind, Token, Zone};
 
@@ -36,6 +37,8 @@ pub(super) struct Lexer<'a> {
     code_until: usize,
     /// The closing delimiter of the formula being read.
     math_until: Option<Range<usize>>,
+    /// The open braces, innermost last.
+    braces: Vec<Brace>,
 }
 
 /// The tokens of a short text that has no Markdown structure, such as a label or a step.
@@ -49,12 +52,22 @@ impl<'a> Lexer<'a> {
     pub fn new(source: &'a str, mut marks: Vec<Mark>) -> Self {
         marks.sort_by_key(|mark| std::cmp::Reverse(mark.range().start));
         let tokens = Vec::with_capacity(source.len() / 4 + 1);
-        Self { source, point: Point::of(source), marks, tokens, gap: Gap::Line, code_until: 0, math_until: None }
+        Self {
+            source,
+            point: Point::of(source),
+            marks,
+            tokens,
+            gap: Gap::Line,
+            code_until: 0,
+            math_until: None,
+            braces: Vec::new(),
+        }
     }
 
     /// Reads one block. Blocks must come in source order.
     pub fn read(&mut self, block: Range<usize>, is_code: bool) {
         (self.gap, self.math_until) = (Gap::Line, None);
+        self.braces.clear();
         self.code_until = if is_code { block.end } else { 0 };
         let mut at = block.start;
         while at < block.end {
@@ -75,8 +88,8 @@ impl<'a> Lexer<'a> {
     fn push(&mut self, at: usize, length: usize, kind: Kind, folded: Cow<'a, str>) -> usize {
         let zone = match self.math_until {
             _ if at < self.code_until => Zone::Code,
-            Some(_) => Zone::Math,
-            None => Zone::Prose,
+            Some(_) if self.braces.last() != Some(&Brace::Text) => Zone::Math,
+            _ => Zone::Prose,
         };
         let gap = std::mem::replace(&mut self.gap, Gap::None);
         self.tokens.push(Token { raw: &self.source[at..at + length], folded, start: at as u32, kind, gap, zone });
@@ -105,6 +118,15 @@ impl<'a> Lexer<'a> {
             '$' | '\\' if at >= self.code_until => self.fence(at, block_end).unwrap_or_else(|| self.escape(rest, at)),
             '*' if rest.starts_with("**") && self.is_power(at) => self.push(at, 2, Kind::Symbol, "^".into()),
             '*' if rest.starts_with("**") => rest.bytes().take_while(|byte| *byte == b'*').count(),
+            '{' => {
+                self.braces.push(Brace::Group);
+                self.symbol(rest, at)
+            }
+            '}' => match self.braces.pop() {
+                Some(Brace::Text) => self.skip(Gap::Space, 1),
+                Some(Brace::Style) => 1,
+                _ => self.symbol(rest, at),
+            },
             '&' if rest.starts_with("&nbsp;") => self.skip(Gap::Space, 6),
             _ if first.is_alphabetic() && !matches!(first, 'π' | 'º' | 'ª') => self.word(rest, at),
             _ => self.symbol(rest, at),
@@ -196,13 +218,50 @@ impl<'a> Lexer<'a> {
         let Some(after) = rest.strip_prefix('\\') else { return self.symbol(rest, at) };
         let letters = after.bytes().take_while(u8::is_ascii_alphabetic).count();
         match after.bytes().next() {
-            _ if letters > 0 => self.push(at, 1 + letters, Kind::Command, rest[..=letters].into()),
+            _ if letters > 0 => self.command(&rest[..=letters], &after[letters..], at),
             Some(b'\\') => self.push(at, 2, Kind::Command, rest[..2].into()),
             Some(b',' | b';' | b':' | b'!' | b' ') => self.skip(Gap::Space, 2),
-            Some(b'(' | b')' | b'[' | b']') => self.push(at, 2, Kind::Fence, rest[..2].into()),
+            Some(b'(' | b')' | b'[' | b']') => self.skip(Gap::Space, 2),
             Some(byte) if byte.is_ascii_punctuation() => self.push(at, 2, Kind::Symbol, after[..1].into()),
             _ => self.skip(Gap::Space, 1),
         }
+    }
+
+    /// Reads a LaTeX command. Those that only style their argument leave no token.
+    fn command(&mut self, name: &'a str, after: &str, at: usize) -> usize {
+        let spaces = after.len() - after.trim_start_matches(' ').len();
+        let argument = &after[spaces..after.floor_char_boundary(spaces + 32)];
+        let to_brace = name.len() + spaces + 1;
+        match latex::command(&name[1..]) {
+            Command::Symbol(symbol) => self.push(at, name.len(), Kind::Symbol, symbol.into()),
+            Command::Wrapper(brace) if argument.starts_with('{') => {
+                self.braces.push(brace);
+                self.skip(if brace == Brace::Text { Gap::Space } else { Gap::None }, to_brace)
+            }
+            // The cells of a matrix are no formula, so its edge must spoil whatever it touches.
+            Command::Environment
+                if ["matrix", "array", "cases"]
+                    .iter()
+                    .any(|grid| argument.split('}').next().is_some_and(|kind| kind.ends_with(grid))) =>
+            {
+                self.push(at, name.len(), Kind::Command, name.into())
+            }
+            Command::Environment => {
+                self.gap = Gap::Line;
+                argument.find('}').map_or(name.len(), |end| to_brace + end)
+            }
+            Command::Wrapper(_) | Command::Layout => name.len(),
+            Command::Other => self.push(at, name.len(), Kind::Command, name.into()),
+        }
+    }
+
+    /// A display formula stands on lines of its own.
+    fn delimiter(&mut self, delimiter: &str, at: usize) -> usize {
+        if delimiter.len() > 2 {
+            return self.command(&self.source[at..at + delimiter.len()], &self.source[at + delimiter.len()..], at);
+        }
+        self.gap = self.gap.max(if matches!(delimiter, "$$" | "\\[" | "\\]") { Gap::Line } else { Gap::None });
+        delimiter.len()
     }
 
     /// Reads a delimiter that opens or closes a formula.
@@ -213,38 +272,16 @@ impl<'a> Lexer<'a> {
                 return None;
             }
             self.math_until = None;
-            return (close.start == at).then(|| self.push(at, close.len(), Kind::Fence, rest[..close.len()].into()));
+            return (close.start == at).then(|| self.delimiter(&rest[..close.len()], at));
         }
-        let (open, close) = match super::markdown::display_math(rest) {
+        let (open, close) = match latex::display_math(rest) {
             Some(display) => display,
-            None => inline_math(&self.source[..at], &rest[..rest.floor_char_boundary(INLINE_MATH_BYTES)])?,
+            None => latex::inline_math(&self.source[..at], &rest[..rest.floor_char_boundary(INLINE_MATH_BYTES)])?,
         };
-        let length = self.push(at, open, Kind::Fence, rest[..open].into());
+        let length = self.delimiter(&rest[..open], at);
         self.math_until = Some(at + close.start..at + close.end);
         Some(length)
     }
-}
-
-/// The length of the opening delimiter and the place of the closing one. Dollars are usually money.
-fn inline_math(before: &str, rest: &str) -> Option<(usize, Range<usize>)> {
-    if rest.starts_with("\\(") {
-        return rest.find("\\)").map(|close| (2, close..close + 2));
-    }
-    let line = rest.strip_prefix('$')?.lines().next()?;
-    let (close, _) = line.match_indices('$').find(|(at, _)| !line[..*at].ends_with('\\'))?;
-    let (inside, after) = (&line[..close], &line[close + 1..]);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let opens_price = after.trim_start_matches(['.', '-', '(']).starts_with(is_digit)
-        || inside.trim_end().ends_with(['=', '+', '-', '*', '/', '(', '×']);
-    let is_padded = inside.starts_with(' ') && inside.ends_with(' ') && !after.trim_start().starts_with(is_digit);
-    let is_tight = !inside.starts_with(' ') && !inside.ends_with(' ');
-    let follows_figure = before.trim_end_matches(' ').ends_with(is_digit) && !inside.contains('\\') && !is_tight;
-    let is_sentence = inside.starts_with(is_digit)
-        && !inside.contains('\\')
-        && inside.split(' ').any(|word| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let is_formula =
-        !inside.trim().is_empty() && !opens_price && !is_sentence && (is_tight || is_padded || inside.contains('\\'));
-    (is_formula && !follows_figure && !before.ends_with(is_digit)).then_some((1, close + 1..close + 2))
 }
 
 #[cfg(test)]

@@ -5,10 +5,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::latex::display_math;
 use super::lexer::Mark;
-
-/// The longest display formula. It bounds the search for a closing delimiter.
-const DISPLAY_MATH_BYTES: usize = 4_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -30,16 +28,6 @@ pub(crate) enum Role {
 pub(super) struct Outline {
     pub blocks: Vec<(Role, Range<usize>)>,
     pub marks: Vec<Mark>,
-}
-
-/// If `rest` opens a display formula: the length of that delimiter, and the place of the closing one.
-pub(super) fn display_math(rest: &str) -> Option<(usize, Range<usize>)> {
-    let (open, close) =
-        [("$$", "$$"), ("\\[", "\\]"), ("\\begin", "\\end")].into_iter().find(|(open, _)| rest.starts_with(open))?;
-    let near = &rest[open.len()..rest.floor_char_boundary(DISPLAY_MATH_BYTES)];
-    let inside = &near[..near.find(close)?];
-    let end = open.len() + inside.len();
-    (!inside.contains("```") && !inside.trim().contains("\n\n")).then_some((open.len(), end..end + close.len()))
 }
 
 /// The source with display formulas blotted out, since a line of one may look like a list or a heading.

@@ -1,11 +1,13 @@
 //! The one text layer: Markdown blocks, sentences, tokens, numbers, phrases and negation.
 
 mod document;
+mod latex;
 mod lexer;
 mod markdown;
 mod negation;
 mod numeral;
 mod phrases;
+mod position;
 mod terms;
 mod token;
 
@@ -15,5 +17,6 @@ pub(crate) use markdown::Role;
 pub(crate) use negation::{clause_end, clause_start, is_negated, is_negator};
 pub(crate) use numeral::number_at;
 pub(crate) use phrases::Phrases;
+pub(crate) use position::Position;
 pub(crate) use terms::{is_identifier, is_stop_word, name_parts, stem, terms, words};
 pub(crate) use token::{Gap, Kind, Token, Tokens, Zone};

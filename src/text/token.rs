@@ -14,8 +14,6 @@ pub(crate) enum Kind {
     Symbol,
     /// A LaTeX command, with its backslash.
     Command,
-    /// A delimiter of LaTeX maths.
-    Fence,
 }
 
 /// What separates a token from the one before.

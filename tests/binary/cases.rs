@@ -18,7 +18,7 @@ fn every_case_gets_its_verdict_in_a_result_that_fits_the_schema() {
     }
 
     let cases: Vec<_> = files(&repo("fixtures/cases"), "jsonl").iter().flat_map(|file| case::read(file)).collect();
-    let mut client = Client::start(&[], &[]);
+    let mut client = Client::start(&["--toolsets", "all"], &[]);
     let (mut failures, mut called) = (Vec::new(), BTreeSet::new());
     for case in &cases {
         let tool = case["tool"].as_str().unwrap();

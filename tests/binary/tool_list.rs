@@ -109,6 +109,6 @@ fn the_instructions_name_every_tool_and_the_context_fields() {
 #[test]
 fn the_reference_is_current() {
     let saved = std::fs::read_to_string(repo("docs/tools.md")).unwrap().replace("\r\n", "\n");
-    let is_current = saved == cli(&["tools", "--markdown"], "").stdout;
+    let is_current = saved == cli(&["tools", "--toolsets", "all", "--markdown"], "").stdout;
     assert!(is_current, "run: cargo run -- tools --markdown > docs/tools.md");
 }

@@ -1,6 +1,6 @@
 //! What each claim type needs, and its exact value.
 
-use super::{Arithmetic, ClaimType, ODD_INPUT};
+use super::{Arithmetic, ClaimType, ODD_INPUT, prose};
 use crate::finding::{Faults, Findings, counted, excerpt, joined};
 use crate::math::{Decimal, Exact, ExactExt, compound, weighted_average};
 
@@ -19,8 +19,12 @@ pub(super) fn validate(input: &Arithmetic, faults: &mut Faults) {
             faults.add(format!("/{field}"), format!("The claim type {kind} needs `{field}`: send {what}."));
         }
     };
-    need(input.claimed_result.is_some(), "claimed_result", "the figure to check");
+    need(input.claimed_result.is_some() || kind == ClaimType::Text, "claimed_result", "the figure to check");
     match kind {
+        ClaimType::Text => {
+            need(input.text.as_ref().is_some_and(|text| !text.trim().is_empty()), "text", "the text to check")
+        }
+        ClaimType::Expression => need(input.expression.is_some(), "expression", "a formula"),
         ClaimType::Sum | ClaimType::Product => need(values.len() >= 2, "values", "at least 2 numbers"),
         ClaimType::WeightedAverage => {
             need(values.len() >= 2, "values", "at least 2 numbers");
@@ -52,6 +56,10 @@ pub(super) fn growth(input: &Arithmetic, rate: &Exact) -> Option<Exact> {
 pub(super) fn compute(input: &Arithmetic, findings: &mut Findings) -> Result<Exact, Faults> {
     let (values, weights) = (list(&input.values), list(&input.weights));
     let (field, value) = match input.claim_type {
+        ClaimType::Expression | ClaimType::Text => (
+            "expression",
+            Some(prose::evaluate(input.expression.as_deref().unwrap_or_default(), &exact(&input.claimed_result))?),
+        ),
         ClaimType::Sum => ("values", Some(Decimal::sum(values).exact())),
         ClaimType::Product => ("values", Decimal::product(values).map(|product| product.exact())),
         ClaimType::WeightedAverage => {
@@ -93,6 +101,7 @@ pub(super) fn working(input: &Arithmetic) -> String {
     let (values, weights) = (list(&input.values), list(&input.weights));
     let all = |numbers: &[Decimal], sign: &str| joined(numbers.iter().map(|number| excerpt(&number.to_string())), sign);
     match input.claim_type {
+        ClaimType::Expression | ClaimType::Text => excerpt(input.expression.as_deref().unwrap_or_default()),
         ClaimType::Sum => all(values, " + "),
         ClaimType::Product => all(values, " × "),
         ClaimType::WeightedAverage => {

@@ -2,6 +2,7 @@
 
 mod formula;
 mod judge;
+pub(crate) mod prose;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,10 @@ pub(crate) struct Arithmetic {
     claim_type: ClaimType,
     /// The figure to check.
     claimed_result: Option<Decimal>,
+    /// For text: prose, Markdown or LaTeX. Needs no claimed_result.
+    text: Option<String>,
+    /// For expression, such as (1200 - 350) * 1.08 / 4.
+    expression: Option<String>,
     /// For sum, product and weighted_average; for growth, the start value alone.
     values: Option<Vec<Decimal>>,
     /// For weighted_average, one for each value.
@@ -52,11 +57,21 @@ enum ClaimType {
     Percentage,
     Growth,
     Product,
+    Expression,
+    Text,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Output {
     claim_type: ClaimType,
+    #[serde(flatten)]
+    figure: Option<Comparison>,
+    #[serde(flatten)]
+    text: Option<prose::Tally>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Comparison {
     /// To nine decimals, or six significant digits when that is finer.
     computed_result: f64,
     claimed_result: f64,
@@ -69,23 +84,32 @@ impl Check for Arithmetic {
     type Output = Output;
 
     const NAME: &'static str = "verify_arithmetic";
-    const ABOUT: &'static str = "Recomputes a figure exactly, and blocks a wrong one with the right value.";
+    const ABOUT: &'static str = "Recomputes a figure exactly, and blocks a wrong one with the right value. \
+        With claim_type text, it finds and checks every calculation in a draft: equations, percentages, totals, tables, units and dates.";
     const EXAMPLE: &'static str = include_str!("example.json");
-    const RULES: &'static [Rule] = &[MISMATCH, LOOSE, ODD_INPUT];
+    const RULES: &'static [Rule] = &[MISMATCH, LOOSE, ODD_INPUT, prose::NOTHING_CHECKED];
 
     fn validate(&self, faults: &mut Faults) {
         formula::validate(self, faults);
     }
 
     fn run(&self, call: &mut Call) -> Result<Output, Faults> {
-        let computed = formula::compute(self, &mut call.findings)?;
+        let (claim_type, findings) = (self.claim_type, &mut call.findings);
+        if let Some(text) = self.response_text() {
+            return Ok(Output { claim_type, figure: None, text: Some(prose::check_text(text, findings)) });
+        }
+        let computed = formula::compute(self, findings)?;
         let claim = self.claimed_result.clone().unwrap_or_default();
-        Ok(Output {
-            claim_type: self.claim_type,
+        let figure = Comparison {
             computed_result: computed.reported(),
             claimed_result: claim.float(),
             difference: computed.distance(&claim.exact()).rounded(4).min(f64::MAX),
-            within_tolerance: judge::judge(self, &claim, &computed, &mut call.findings),
-        })
+            within_tolerance: judge::judge(self, &claim, &computed, findings),
+        };
+        Ok(Output { claim_type, figure: Some(figure), text: None })
+    }
+
+    fn response_text(&self) -> Option<&str> {
+        self.text.as_deref().filter(|_| self.claim_type == ClaimType::Text)
     }
 }

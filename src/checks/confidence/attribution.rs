@@ -16,7 +16,7 @@ static REPORTING: Phrases = Phrases::new(
 );
 
 static OTHER_PARTY: Phrases = Phrases::new(
-    "they|they're|he|he's|she|she's|their|his|her|you|you're|your|vendor*|supplier*|provider*|contractor*|client*|customer*|consultant*,
+    "they|they're|he|he's|she|she's|their|his|her|vendor*|supplier*|provider*|contractor*|client*|customer*|consultant*,
      manufacturer*|analyst*|manager*|management|ceo|cto|cfo|author*|sales|marketing|investor*|consumer*|user*|colleague*|expert*|seller*",
 );
 
@@ -54,8 +54,8 @@ fn is_attributed(tokens: &[Token<'_>], index: usize) -> bool {
         rest.iter().position(|token| token.is(",")).is_some_and(|comma| REPORTING.any(rest.after(comma, 5)));
     let is_adjective = tokens[index..].iter().take(4).any(|token| token.is("confident|sure|convinced"));
     let has_other_subject =
-        is_adjective && clause.has("is|are|feels|seems|remains") && !clause.has("team|it|this|that");
-    reported_before || reported_after || has_other_subject || OTHER_PARTY.any(clause)
+        is_adjective && clause.has("is|are|you're|feels|seems|remains") && !clause.has("team|it|this|that");
+    reported_before || reported_after || has_other_subject || OTHER_PARTY.any(clause) || tokens.is_before(index, "your")
 }
 
 /// Whether the phrase that starts at `index` is the writer's own, present, unconditional statement.

@@ -16,7 +16,7 @@ use super::{Call, Check};
 use crate::finding::{Context, Faults, Rule};
 use crate::math::Decimal;
 use crate::text::tokenize;
-pub(crate) use order::MONOTONICITY;
+use order::MONOTONICITY;
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Numeric {

@@ -35,7 +35,7 @@ fn p_rank(token: &Token<'_>, allow_one_digit: bool) -> Option<f64> {
 /// What a passage establishes, which decides whether "5th", "Q3" and "p5" are ranks in it.
 #[derive(Clone, Copy)]
 pub(crate) struct Ranks {
-    speaks_of_percentiles: bool,
+    pub speaks_of_percentiles: bool,
     speaks_of_quartiles: bool,
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod entities;
 pub(crate) mod hedges;
+pub(crate) mod placeholders;
 mod specificity;
 mod structure;
 mod substance;
@@ -36,6 +37,8 @@ const UNITS_TO_JUDGE_HEDGING: usize = 3;
 pub(crate) struct Quality {
     #[schemars(length(min = 10))]
     response_text: String,
+    /// The request that it answers.
+    prompt: Option<String>,
     /// Claims that the text makes.
     #[serde(default)]
     claims: Vec<String>,
@@ -127,11 +130,19 @@ impl Check for Quality {
     type Output = Output;
 
     const NAME: &'static str = "score_response_quality";
-    const ABOUT: &'static str = "Scores a response's substance, specificity, hedging and structure. Blocks empty or looping text. \
+    const ABOUT: &'static str = "Scores a response's substance, specificity, hedging and structure. Blocks empty, looping or placeholder text. \
         Warns of heavy hedging, unsourced products and statistics, and described races. It does not check facts.";
     const EXAMPLE: &'static str = include_str!("example.json");
-    const RULES: &'static [Rule] =
-        &[FLOOR, hedges::HEAVY_HEDGING, VAGUE, structure::ABSENT_ITEM, NOT_ENGLISH, PROSE_HAZARD, entities::UNGROUNDED];
+    const RULES: &'static [Rule] = &[
+        FLOOR,
+        placeholders::PLACEHOLDER,
+        hedges::HEAVY_HEDGING,
+        VAGUE,
+        structure::ABSENT_ITEM,
+        NOT_ENGLISH,
+        PROSE_HAZARD,
+        entities::UNGROUNDED,
+    ];
 
     fn response_text(&self) -> Option<&str> {
         Some(&self.response_text)
@@ -149,6 +160,7 @@ impl Check for Quality {
             structure: structure::score(&document, &self.claims, &self.evidence, findings),
         };
         floor(&wording, scores, hedging.units, findings);
+        findings.extend(placeholders::check(&document, self.prompt.as_deref()));
         findings.extend(hedging.finding(&document));
         if scores.specificity < SPECIFIC_FROM {
             findings.push(VAGUE.warn(

@@ -23,7 +23,7 @@ pub const MODERN: &str = "2026-07-28";
 
 /// The entries of `ct-mcp tools --json`.
 pub static TOOLS: LazyLock<Vec<Value>> =
-    LazyLock::new(|| serde_json::from_str(&cli(&["tools", "--json"], "").stdout).unwrap());
+    LazyLock::new(|| serde_json::from_str(&cli(&["tools", "--toolsets", "all", "--json"], "").stdout).unwrap());
 
 pub fn example(tool: &str) -> Value {
     TOOLS.iter().find(|entry| entry["name"] == tool).unwrap()["example"].clone()

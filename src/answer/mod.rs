@@ -1,0 +1,158 @@
+//! `check_answer`: every check that needs nothing but the answer's text, over one reading of it.
+
+mod confidence;
+mod guarantees;
+mod percentiles;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::checks::arithmetic::prose;
+use crate::checks::quality::{PROSE_HAZARD, entities, hedges, placeholders};
+use crate::checks::{Call, Check, Tool};
+use crate::finding::{Faults, Finding, Findings, Rule, Severity, quote};
+use crate::flow::hazard_in_prose;
+use crate::text::{Document, Phrases, Position, Tokens, tokenize};
+
+pub(crate) static TOOLS: [Tool; 1] = [Tool::of::<Answer>()];
+
+const MISMATCH: Rule =
+    Rule::new("arithmetic_mismatch", "Blocks a figure that no reasonable reading of its calculation gives.");
+
+/// A figure in such a sentence is wanted or supposed, not reported.
+static SUPPOSED: Phrases = Phrases::new(
+    "target+|goal+|aim+|assume+|assumption+|suppose|if|say|require+|requirement+|need+|must|should|budget+|plan+|design+|size+|expect+|want+|limit+|cap+|throttle+|threshold+|slo|sla|e.g|example|hypothetical*|peak|at|for",
+);
+/// With fewer sentences, one honest caveat would be "most" of them.
+const UNITS_TO_JUDGE_HEDGING: usize = 3;
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Answer {
+    /// The answer as it is written: prose, Markdown or LaTeX.
+    #[schemars(length(min = 1))]
+    text: String,
+    /// The request that it answers.
+    prompt: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Output {
+    /// In reading order. `line` and `column` start at 1 and count characters.
+    findings: Vec<Located>,
+    /// How many things of each kind were checked.
+    checked: Checked,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Located {
+    rule: &'static str,
+    severity: Severity,
+    line: usize,
+    column: usize,
+    message: String,
+    repair: String,
+}
+
+#[derive(Serialize, JsonSchema, Default, Clone, Copy)]
+pub(crate) struct Checked {
+    pub calculations: usize,
+    /// Seen, but not safely readable.
+    pub calculations_skipped: usize,
+    pub percentile_sets: usize,
+    pub confidence_claims: usize,
+    pub sentences: usize,
+}
+
+impl Located {
+    pub fn new(finding: &Finding, text: &str) -> Self {
+        let Position { line, column, .. } = Position::of(text, finding.span.as_ref().map_or(0, |span| span.start));
+        Self {
+            rule: finding.rule.name,
+            severity: finding.severity,
+            line,
+            column,
+            message: finding.message.clone(),
+            repair: finding.repair.clone(),
+        }
+    }
+}
+
+fn ungrounded(document: &Document<'_>, prompt: Option<&str>, findings: &mut Findings) {
+    let mut entities = entities::find(document);
+    if entities.is_empty() {
+        return;
+    }
+    let prompt = tokenize(prompt.unwrap_or_default());
+    let given: std::collections::HashSet<&str> = prompt.iter().map(|token| token.text()).collect();
+    entities.retain(|entity| {
+        let at = entity.sentence.partition_point(|token| token.span().start < entity.tokens.span().start);
+        let lead = entity.sentence.before(at, 12);
+        // "At" and "for" suppose only the figure that they stand before.
+        let is_cue = |found: std::ops::Range<usize>| {
+            !lead[found.start].is("at|for|peak")
+                || (found.end == lead.len() && !lead.has("runs|peaks|tops|clocks|benchmarks"))
+        };
+        let is_supposed = SUPPOSED.find_all(lead).any(is_cue)
+            || entity.sentence.after(at, 8).has("target|goal|requirement|assumed|limit|=");
+        !(given.contains(entity.tokens[0].text())
+            || (entity.category == entities::Category::Statistic && (is_supposed || lead.has("=|≈"))))
+    });
+    findings.each(entities, |entity| {
+        let message =
+            format!("Nothing in the text backs the {} {}.", entity.category, quote(document.written(entity.tokens)));
+        entities::UNGROUNDED.warn(message, entities::REPAIR).at(entity.tokens.span())
+    });
+}
+
+/// Checks `text`, and adds what it finds in reading order.
+pub(crate) fn review(text: &str, prompt: Option<&str>, findings: &mut Findings) -> Checked {
+    let document = Document::parse(text);
+    let audit = prose::audit(&document, findings);
+    let hedging = hedges::measure(&document);
+    let checked = Checked {
+        calculations: audit.checked,
+        calculations_skipped: audit.skipped,
+        percentile_sets: percentiles::check(&document, findings),
+        confidence_claims: confidence::check(&document, findings),
+        sentences: hedging.units,
+    };
+    findings.extend(placeholders::check(&document, prompt));
+    findings.extend(
+        hazard_in_prose(&document).map(|hazard| PROSE_HAZARD.warn(hazard.message, hazard.repair).at(hazard.span)),
+    );
+    guarantees::check(&document, findings);
+    findings.extend(hedging.finding(&document).filter(|_| hedging.units >= UNITS_TO_JUDGE_HEDGING));
+    ungrounded(&document, prompt, findings);
+    findings.sort_by_position();
+    checked
+}
+
+impl Check for Answer {
+    type Output = Output;
+
+    const NAME: &'static str = "check_answer";
+    const ABOUT: &'static str = "Checks a whole answer from its text alone. Blocks wrong arithmetic, percentiles out of order, \
+        confidence above its listed assumptions, and placeholder content. Warns of races, bare guarantees, heavy hedging \
+        and unsourced statistics. It does not check facts.";
+    const EXAMPLE: &'static str = include_str!("example.json");
+    const RULES: &'static [Rule] = &[
+        MISMATCH,
+        percentiles::OUT_OF_ORDER,
+        confidence::INFLATED,
+        placeholders::PLACEHOLDER,
+        PROSE_HAZARD,
+        guarantees::GUARANTEE,
+        hedges::HEAVY_HEDGING,
+        entities::UNGROUNDED,
+    ];
+
+    fn response_text(&self) -> Option<&str> {
+        Some(&self.text)
+    }
+
+    fn run(&self, call: &mut Call) -> Result<Output, Faults> {
+        let checked = review(&self.text, self.prompt.as_deref(), &mut call.findings);
+        let in_text = call.findings.iter().filter(|finding| finding.span.is_some());
+        Ok(Output { findings: in_text.map(|finding| Located::new(finding, &self.text)).collect(), checked })
+    }
+}

@@ -1,0 +1,137 @@
+//! The same quantity in two units, and an availability with its downtime.
+
+use super::{Passage, is_link};
+use crate::expr::amount::Amount;
+use crate::expr::audit::Audit;
+use crate::expr::units::{Dimension, Unit};
+use crate::expr::value::Value;
+use crate::math::{Exact, ExactExt};
+use crate::text::{Phrases, Token, Tokens};
+
+static AVAILABILITY: Phrases = Phrases::new("availability|available|uptime|sla|slo|nines|downtime, error budget");
+static ALLOWANCE: Phrases = Phrases::new(
+    "downtime|down|allow+|permit+|budget|outage+|unavailab*|mean+|translate+|equal+|=|≈|→|(|:|is|that's|leave+|correspond+|equivalent|offline",
+);
+static ACTUAL: Phrases = Phrases::new(
+    "excluding|except|had|saw|used|spent|suffered|recorded|lost|lasted|exceed+|breach+|miss+|but|remaining|left|maintenance|window|respon*|within|were|was",
+);
+
+fn conversion(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) {
+    let Some((from, to)) = a
+        .unit
+        .zip(b.unit)
+        .filter(|(from, to)| from != to && from.dimension == to.dimension && from.dimension != Dimension::Money)
+    else {
+        return;
+    };
+    let link = passage.between(a, b);
+    let is_counted_in = matches!(link, [word] if word.is("in")) && passage.before(a, 3).has("there");
+    let (source, claim, from, to) = if is_counted_in { (b, a, to, from) } else { (a, b, from, to) };
+    if a.per != b.per || !(is_counted_in || is_link(link, usize::from(link.has("(|which|that's")) * 2)) {
+        return;
+    }
+    let mut claim = claim.clone();
+    let readings: Vec<Value> = from.in_terms_of(to).iter().map(|factor| source.value().scaled(factor)).collect();
+    // Between systems a figure is always rounded, often to a round number, and either may be the original.
+    let is_rounded = from.is_imperial != to.is_imperial;
+    let share = |reading: &Value| reading.exact.float().abs() * 0.01;
+    let slack = |reading: &Value| {
+        if is_rounded { share(reading).max((claim.significant_step() / 2.0).min(3.0 * share(reading))) } else { 0.0 }
+    };
+    let inherited = if source.number.is_int() { 0.0 } else { source.step.float() / 2.0 / source.number.float().abs() };
+    let is_tidy = (&source.number * Exact::from(4)).is_int();
+    let widen = |reading: &Value| Value {
+        slack: reading.slack + slack(reading) + if is_tidy { 0.0 } else { inherited * reading.exact.float().abs() },
+        exact: reading.exact.clone(),
+    };
+    let readings: Vec<Value> = readings.iter().map(widen).collect();
+    let standard = readings.first().map_or(1.0, |reading| reading.exact.float());
+    let factor = claim.value().exact.float() / standard;
+    let is_near = (0.5..2.0).contains(&factor);
+    let is_slipped_digit =
+        [0.001, 0.01, 0.1, 10.0, 100.0, 1000.0].iter().any(|power| (factor / power - 1.0).abs() < 0.03);
+    let is_stated = link.has("=|≈|equals|equal|equivalent") || is_counted_in;
+    // "Every 2 days (4 hours)" and "the limit for 2 GB is 500 MB" name two different quantities.
+    let is_described = passage
+        .after(b, 1)
+        .has("of|each|for|per|on|at|more|less|longer|shorter|over|under|late|early|before|after|away|faster|slower")
+        && !passage.after(a, 1).has("of");
+    let is_object = passage.before(a, 1).has("every|per|after|within")
+        || (passage.before(a, 1).has("for|of|on|in|at") && link.is_at(0, "is|are|costs"));
+    let is_choice = link.has("or") && passage.tokens.has("either|whichever|choose");
+    claim.is_approximate |= link.has("≈");
+    // "Above 8,000 feet (2,400 m)" converts the bound itself.
+    let source = Amount { is_bound: false, ..source.clone() };
+    passage.judge_unless(
+        audit,
+        &[&source],
+        &claim,
+        readings,
+        !(is_near || is_stated || is_slipped_digit)
+            || (is_described && !is_near)
+            || (is_object && !is_near)
+            || is_choice,
+    );
+}
+
+pub(in crate::expr) fn is_availability(amount: &Amount) -> bool {
+    amount.is_percent && amount.number >= Exact::from(90) && amount.number < Exact::from(100)
+}
+
+/// The downtime that `availability` allows in `period`, in the unit of `claim`.
+pub(in crate::expr) fn downtime(availability: &Amount, period: &Unit, claim: &Amount) -> Vec<Value> {
+    let share = Exact::ONE - availability.value().exact;
+    let Some(unit) = claim.unit.filter(|unit| unit.dimension == Dimension::Time) else { return Vec::new() };
+    // February and leap years are not what anyone quotes.
+    period
+        .sizes()
+        .take(if period.is("month") { 3 } else { 2 })
+        .map(|size| (&share * size / unit.size()).into())
+        .collect()
+}
+
+fn period_near(words: &[Token<'_>]) -> Option<&'static Unit> {
+    let named = |at: usize| {
+        Unit::period_at(words, at).map(|(period, _)| period).or(Unit::of(&words[at]).filter(|_| words[at].is("annual")))
+    };
+    (0..words.len()).find_map(named).filter(|period| period.dimension == Dimension::Time)
+}
+
+fn availability(passage: &Passage<'_>, audit: &mut Audit) {
+    let mut current: Option<&Amount> = None;
+    let mut previous: Option<&Amount> = None;
+    for amount in &passage.amounts {
+        let lead = previous.map_or(&[][..], |previous| passage.between(previous, amount));
+        previous = Some(amount);
+        if amount.is_percent {
+            current = Some(amount).filter(|amount| is_availability(amount));
+        } else if let Some(level) = current.filter(|level| amount.tokens.start - level.tokens.end <= 32) {
+            let period = amount
+                .per
+                .or_else(|| period_near(passage.after(amount, 6)))
+                .or_else(|| period_near(lead).filter(|_| lead.len() <= 10));
+            let readings = period.map(|period| downtime(level, period, amount)).unwrap_or_default();
+            let words = passage.between(level, amount);
+            if !readings.is_empty() && (ALLOWANCE.any(words) || ALLOWANCE.any(passage.after(amount, 3))) {
+                // "At most 43 minutes" is exactly what an availability allows.
+                let claim = Amount {
+                    is_bound: false,
+                    is_approximate: amount.is_approximate || amount.is_bound && !lead.has("most|up|more"),
+                    ..amount.clone()
+                };
+                let level = Amount { is_bound: false, ..level.clone() };
+                passage.judge_unless(audit, &[&level], &claim, readings, ACTUAL.any(words));
+            }
+        }
+    }
+}
+
+pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
+    if passage.amounts.iter().any(is_availability)
+        && (AVAILABILITY.any(passage.tokens)
+            || passage.amounts.iter().any(|amount| amount.is_percent && amount.number > Exact::from(99)))
+    {
+        availability(passage, audit);
+    }
+    passage.amounts.array_windows().for_each(|pair| conversion(passage, pair, audit));
+}

@@ -1,0 +1,135 @@
+//! Calculations written in words: percentages, totals, conversions and dates.
+
+mod changes;
+mod conversions;
+mod dates;
+mod percentages;
+mod sums;
+
+use super::amount::{APPROXIMATELY, Amount};
+use super::audit::Audit;
+use super::excuses::is_excused;
+use super::value::Value;
+use crate::text::{Document, Phrases, Token, Tokens, is_stop_word};
+
+pub(super) use conversions::{downtime, is_availability};
+
+/// Words that say "and that is": one of them must stand between a calculation and its result.
+static LINKING: Phrases = Phrases::new(
+    "is|are|was|were|be|that's|it's|=|≈|→|(|:|—|–|or|i.e|equals|equal|equivalent|comes|come|came|works|work|makes|make|making|gives|giving|totals|totaling|totalling,
+     total|totaled|totalled|costs|cost|costing|amounts|adds|add|means|meaning|yields|pay|paying|runs|becomes|leaves|leaving|brings|bringing|represents|translates",
+);
+/// Words that may stand there too, without changing the sum.
+static FILLING: Phrases = Phrases::new(
+    "which|that|this|it|so|to|out|up|at|a|an|the|of|for|in|all|you|you'll|you'd|you're|we|we'll|we'd|us|your|our|will|would|only|just|exactly|now|then|same|as|-|)|.,
+     grand|altogether|overall|combined|bill|price|final|still|some",
+);
+
+/// One sentence, with the amounts in it that are no part of a formula.
+struct Passage<'p> {
+    document: &'p Document<'p>,
+    tokens: &'p [Token<'p>],
+    amounts: Vec<Amount>,
+}
+
+fn amounts(tokens: &[Token<'_>]) -> Vec<Amount> {
+    let mut found = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        let token = &tokens[at];
+        let is_pronoun = token.is_word() && token.is("one|a");
+        let amount = if is_pronoun { None } else { Amount::at(tokens, at) };
+        at = amount.as_ref().map_or(at + 1, |amount| amount.tokens.end);
+        found.extend(amount);
+    }
+    found
+}
+
+impl<'p> Passage<'p> {
+    fn between(&self, first: &Amount, second: &Amount) -> &'p [Token<'p>] {
+        self.tokens.get(first.tokens.end..second.tokens.start).unwrap_or_default()
+    }
+
+    fn before(&self, amount: &Amount, count: usize) -> &'p [Token<'p>] {
+        self.tokens.before(amount.tokens.start, count)
+    }
+
+    /// Up to `count` tokens after the amount, stopping at the next figure or clause.
+    fn after(&self, amount: &Amount, count: usize) -> &'p [Token<'p>] {
+        let rest = self.tokens.after(amount.tokens.end, count);
+        rest.split(|token| token.is_number() || token.is(",|;|(|)|.|—")).next().unwrap_or_default()
+    }
+
+    /// Whether the amount is an operand, the end of a range, or part of a time or fraction.
+    fn is_entangled(&self, amount: &Amount) -> bool {
+        let (start, end) = (amount.tokens.start, amount.tokens.end);
+        let is_figure = |at: usize| {
+            self.tokens.get(at).is_some_and(|token| token.is_number() || token.is_currency() || token.is("(|)|%"))
+        };
+        let joins = |at: usize| {
+            self.tokens.is_at(at, "+|*|×|x|/|÷|^|·")
+                || self.tokens.is_glued_at(at, "-|–|:") && self.tokens.get(at + 1).is_some_and(Token::is_glued)
+        };
+        let follows = start > 1
+            && (joins(start - 1) && (is_figure(start - 2) || !self.tokens.is_before(start, "x|:"))
+                || self.tokens.is_before(start, "-") && is_figure(start - 2));
+        follows || ((joins(end) || self.tokens.is_at(end, "-")) && is_figure(end + 1))
+    }
+
+    /// Judges `claim`, worked out from `inputs`, by `readings` in plain numbers.
+    fn judge(&self, audit: &mut Audit, inputs: &[&Amount], claim: &Amount, readings: impl IntoIterator<Item = Value>) {
+        self.judge_unless(audit, inputs, claim, readings, false);
+    }
+
+    fn judge_unless(
+        &self,
+        audit: &mut Audit,
+        inputs: &[&Amount],
+        claim: &Amount,
+        readings: impl IntoIterator<Item = Value>,
+        is_doubtful: bool,
+    ) {
+        let all = || inputs.iter().copied().chain([claim]);
+        let start = all().map(|amount| amount.span.start).min().unwrap_or(0);
+        let end = all().map(|amount| self.tokens[amount.tokens.end - 1].span().end).max().unwrap_or(0);
+        let readings: Vec<Value> = readings.into_iter().map(|reading| claim.express(&reading)).collect();
+        audit.judge(claim, &readings, start..end, || {
+            is_doubtful
+                || all().any(|amount| amount.is_bound || self.is_entangled(amount))
+                || is_excused(self.document, &(start..end))
+        });
+    }
+}
+
+/// Whether `words` are a label of up to `nouns` words and then a link: "seats, which comes to about".
+fn is_link(words: &[Token<'_>], nouns: usize) -> bool {
+    let is_soup = |token: &Token<'_>| {
+        token.is(",")
+            || LINKING.has(token)
+            || FILLING.has(token)
+            || APPROXIMATELY.has(token)
+            || token.is("over|under|little|close")
+    };
+    let label = words.iter().rposition(|token| !is_soup(token)).map_or(0, |at| at + 1);
+    let is_noun = |token: &Token<'_>| {
+        token.is("-|/")
+            || (token.is_word()
+                && !token.is("and|but|plus|with|without|after|before|if|while|not|than|instead|versus|vs|from|less"))
+    };
+    let content = words[..label].iter().filter(|token| token.is_word() && !is_stop_word(token)).count();
+    words.len() <= 16 && content <= nouns && words[..label].iter().all(is_noun) && LINKING.any(&words[label..])
+}
+
+pub(super) fn check(document: &Document<'_>, audit: &mut Audit) {
+    for sentence in document.sentences().filter(|sentence| sentence.tokens.iter().any(Token::is_number)) {
+        let passage = Passage { document, tokens: sentence.tokens, amounts: amounts(sentence.tokens) };
+        dates::check(&passage, audit);
+        if passage.amounts.is_empty() || sentence.is_question() {
+            continue;
+        }
+        changes::check(&passage, audit);
+        percentages::check(&passage, audit);
+        sums::check(&passage, audit);
+        conversions::check(&passage, audit);
+    }
+}

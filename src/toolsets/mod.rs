@@ -1,0 +1,80 @@
+//! Which tools are on, and what a model is told about them.
+
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
+
+use crate::checks::{CORE, Tool};
+use crate::finding::quote;
+use crate::{answer, input};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Toolset {
+    Core,
+    Answer,
+}
+
+impl Toolset {
+    fn tools(self) -> &'static [Tool] {
+        match self {
+            Self::Core => &CORE,
+            Self::Answer => &answer::TOOLS,
+        }
+    }
+
+    /// When each of its tools is worth calling.
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Core => include_str!("core.md"),
+            Self::Answer => {
+                "- check_answer: a draft has figures, tables, percentiles or confidences. Send its text as it is.\n"
+            }
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("There is no toolset {name}.{hint} Give --toolsets or CT_MCP_TOOLSETS any of {known}, separated by commas.")]
+pub(crate) struct UnknownToolset {
+    name: String,
+    hint: String,
+    known: String,
+}
+
+/// In a fixed order, however they were listed, because clients cache the tool list.
+pub(crate) struct Toolsets(Vec<Toolset>);
+
+impl Toolsets {
+    pub fn all() -> Self {
+        Self(Toolset::iter().collect())
+    }
+
+    pub fn parse(list: &str) -> Result<Self, UnknownToolset> {
+        let list = list.to_lowercase();
+        let names: Vec<&str> = list.split([',', ' ']).filter(|name| !name.is_empty()).collect();
+        let known: Vec<&str> = Toolset::iter().map(Into::into).chain(["all"]).collect();
+        if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+            return Err(UnknownToolset {
+                name: quote(name),
+                hint: input::suggestion(name, known.iter().copied()),
+                known: known.join(", "),
+            });
+        }
+        let is_on = |toolset: &Toolset| {
+            names.contains(&"all") || names.contains(&toolset.into()) || (names.is_empty() && *toolset == Toolset::Core)
+        };
+        Ok(Self(Toolset::iter().filter(is_on).collect()))
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &'static Tool> + Clone {
+        self.0.iter().flat_map(|toolset| toolset.tools())
+    }
+
+    pub fn instructions(&self) -> String {
+        let advice: String = self.0.iter().map(|toolset| toolset.advice()).collect();
+        format!(
+            "These tools recompute what you are about to say. They call no model and do not know whether a premise is true. \
+             Call one before you answer when a mistake would matter:\n\n{advice}\n{}",
+            include_str!("verdicts.md")
+        )
+    }
+}
