@@ -11,12 +11,15 @@ pub(crate) mod reasoning;
 mod tool;
 pub(crate) mod tradeoffs;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::finding::{Context, Faults, Findings, Rule};
+use crate::finding::{Context, Drawing, Faults, Findings, Rule};
 pub(crate) use tool::{Tool, find};
 
 /// In the order of `tools/list`, which clients cache.
@@ -37,6 +40,31 @@ pub(crate) static CORE: [Tool; 9] = [
 pub(crate) struct Call {
     pub context: Context,
     pub findings: Findings,
+    pub cancel: Cancel,
+    /// `None` when nobody will look at them.
+    drawings: Option<Vec<Drawing>>,
+}
+
+impl Call {
+    pub fn drawing(is_wanted: bool) -> Self {
+        Self { drawings: is_wanted.then(Vec::new), ..Self::default() }
+    }
+
+    pub fn draw(&mut self, drawing: impl FnOnce() -> Drawing) {
+        if let Some(drawings) = &mut self.drawings {
+            drawings.push(drawing());
+        }
+    }
+}
+
+/// Tells a long search that its caller no longer wants the result.
+#[derive(Default, Clone)]
+pub(crate) struct Cancel(Option<Arc<AtomicBool>>);
+
+impl Cancel {
+    pub fn is_requested(&self) -> bool {
+        self.0.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
+    }
 }
 
 /// A tool: its input, and a pure function from that to fields and findings.

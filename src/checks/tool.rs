@@ -17,7 +17,7 @@ pub(crate) struct Tool {
     example: &'static str,
     input_schema: fn() -> Schema,
     output_schema: fn() -> Schema,
-    run: fn(&Shape, Value) -> Result<Report, Faults>,
+    run: fn(&Shape, Value, Call) -> Result<Report, Faults>,
     shape: OnceLock<Shape>,
 }
 
@@ -57,20 +57,25 @@ impl Tool {
     }
 
     pub fn call(&self, arguments: Value) -> Report {
+        self.call_with(arguments, Call::default())
+    }
+
+    pub fn call_with(&self, arguments: Value, call: Call) -> Report {
         let shape = self.shape.get_or_init(|| Shape::of(&self.input_schema()));
-        (self.run)(shape, arguments).unwrap_or_else(Report::refused)
+        (self.run)(shape, arguments, call).unwrap_or_else(Report::refused)
     }
 }
 
-fn run<C: Check>(shape: &Shape, arguments: Value) -> Result<Report, Faults> {
+fn run<C: Check>(shape: &Shape, arguments: Value, mut call: Call) -> Result<Report, Faults> {
     let mut arguments = input::arguments(arguments)?;
-    let context = Context::new(arguments.swap_remove("context").unwrap_or_default());
-    let mut call = Call { context, ..Call::default() };
+    call.context = Context::new(arguments.swap_remove("context").unwrap_or_default());
     C::accept_aliases(&mut arguments, &mut call.context);
     let check: C = input::read(shape, arguments.into(), C::validate, &mut call.findings)?;
     let output = check.run(&mut call)?;
     note_stall(check.response_text(), &mut call);
-    Ok(Report::checked(C::NAME, &output, call.findings, &call.context))
+    let mut report = Report::checked(C::NAME, &output, call.findings, &call.context);
+    report.drawings = call.drawings.unwrap_or_default();
+    Ok(report)
 }
 
 fn note_stall(response: Option<&str>, call: &mut Call) {

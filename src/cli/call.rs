@@ -2,7 +2,7 @@
 
 use super::files::Source;
 use super::{Outcome, print, status};
-use crate::finding::{Faults, Report};
+use crate::finding::{Faults, Report, Verdict};
 use crate::input::json;
 use crate::toolsets::Toolsets;
 use crate::{checks, render};
@@ -10,7 +10,7 @@ use crate::{checks, render};
 /// Run one tool on JSON arguments
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 on a pass, 1 on a block, 2 on bad input.\n\n\
-    Examples:\n  ct-mcp call verify_arithmetic --example\n  ct-mcp call check_plan_validity plan.json\n  \
+    Examples:\n  ct-mcp call verify_arithmetic --example\n  ct-mcp call check_plan_validity plan.json --format mermaid\n  \
     echo '{\"sequence\": [3, 2, 1]}' | ct-mcp call detect_drift --json")]
 pub(super) struct Call {
     /// The tool's name; `ct-mcp tools` lists them
@@ -21,8 +21,21 @@ pub(super) struct Call {
     #[arg(long, conflicts_with = "file")]
     example: bool,
     /// Print the reply as an MCP client receives it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "format")]
     json: bool,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+enum Format {
+    /// The verdict with its evidence drawn
+    Text,
+    /// The same as --json
+    Json,
+    /// A flowchart of a reasoning graph or a plan
+    Mermaid,
 }
 
 impl Call {
@@ -34,12 +47,18 @@ impl Call {
 
     pub fn run(self) -> Outcome {
         let tool = checks::find(Toolsets::all().tools(), &self.tool)?;
+        let format = if self.json { Format::Json } else { self.format };
         let arguments = if self.example { Ok(tool.example()) } else { self.arguments() };
         let report = match arguments {
-            Ok(arguments) => tool.call(arguments),
+            Ok(arguments) => tool.call_with(arguments, checks::Call::drawing(format != Format::Json)),
             Err(message) => Report::refused(Faults::one("/", message)),
         };
-        print(&if self.json { render::printable_json(report.json()) } else { render::report(tool.name, &report) })?;
+        print(&match format {
+            Format::Json => render::printable_json(report.json()),
+            Format::Mermaid if report.verdict() != Verdict::Invalid => render::mermaid(&report)
+                .ok_or("--format mermaid draws validate_reasoning_chain and check_plan_validity only.")?,
+            _ => render::report(tool.name, &report),
+        })?;
         Ok(status(report.verdict()))
     }
 }

@@ -1,6 +1,7 @@
 //! What a check finds, and how findings become a verdict and a reply.
 
 mod context;
+mod evidence;
 mod fault;
 mod json;
 mod prompt;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub(crate) use context::Context;
+pub(crate) use evidence::{Bar, Drawing, Emphasis, GraphEdge, GraphNode};
 pub(crate) use fault::Faults;
 pub(crate) use json::to_json;
 pub(crate) use report::{Enforced, STALL};

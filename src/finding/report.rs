@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::prompt::corrective_prompt;
-use super::{Context, Faults, Finding, Findings, Rule, Severity, to_json};
+use super::{Context, Drawing, Faults, Finding, Findings, Rule, Severity, to_json};
 
 pub(crate) const STALL: Rule = Rule::new(
     "stall",
@@ -102,6 +102,7 @@ pub struct Report {
     json: String,
     pub(crate) findings: Findings,
     pub(crate) faults: Faults,
+    pub(crate) drawings: Vec<Drawing>,
 }
 
 impl Report {
@@ -116,13 +117,13 @@ impl Report {
             }),
             _ => to_json(&result),
         };
-        Self { verdict: result.status, json, findings, faults: Faults::default() }
+        Self { verdict: result.status, json, findings, faults: Faults::default(), drawings: Vec::new() }
     }
 
     pub(crate) fn refused(faults: Faults) -> Self {
         let verdict = Verdict::Invalid;
         let json = to_json(&Refused { status: verdict, faults: &faults });
-        Self { verdict, json, findings: Findings::default(), faults }
+        Self { verdict, json, findings: Findings::default(), faults, drawings: Vec::new() }
     }
 
     /// Whether the call passed, was blocked or was refused.

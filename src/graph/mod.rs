@@ -1,5 +1,6 @@
 //! Directed graphs over a caller's ids, answering in input order and without recursion.
 
+mod dominators;
 mod ids;
 mod precedence;
 

@@ -28,3 +28,9 @@ pub(crate) const EXPRESSION_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_SYMBOLS: usize = 10_000;
 /// Bits in the numerator or denominator of any value in a formula: about 1,200 digits.
 pub(crate) const VALUE_BITS: usize = 4_096;
+
+/// Actors in one search of interleavings, and ops in each.
+pub(crate) const ACTORS: usize = 4;
+pub(crate) const ACTOR_OPS: usize = 12;
+/// States that one search of interleavings visits.
+pub(crate) const SEARCH_STATES: usize = 800_000;

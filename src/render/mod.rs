@@ -1,10 +1,13 @@
 //! Reports and the registry, as text for people.
 
 pub(crate) mod diagnostics;
+mod drawings;
+mod mermaid;
 mod reference;
 mod report;
 mod safe;
 
+pub(crate) use mermaid::mermaid;
 pub(crate) use reference::{reference, tool_list, tool_list_json};
 pub(crate) use report::report;
 pub(crate) use safe::{printable, printable_json};

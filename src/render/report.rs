@@ -12,8 +12,9 @@ const RED: Style = AnsiColor::Red.on_default().bold();
 const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-/// Keys that the verdict line and the findings already show.
-const SHOWN_ELSEWHERE: [&str; 5] = ["status", "context_used", "enforcement", "findings", "omitted"];
+/// Keys that the verdict line, the findings and the drawings already show.
+const SHOWN_ELSEWHERE: [&str; 8] =
+    ["status", "context_used", "enforcement", "findings", "omitted", "counterexamples", "schedule", "cusum_series"];
 /// A list of records gets a line each, up to this many.
 const ROWS: usize = 12;
 
@@ -79,6 +80,7 @@ pub(crate) fn report(tool: &str, report: &Report) -> String {
     remarks
         .extend(omitted.filter(|(_, count)| *count > 0).map(|(name, count)| format!("{name}: {count} more not shown")));
     let details = if report.verdict() == Verdict::Invalid { Vec::new() } else { fields(report.json()) };
-    let sections = [vec![format!("{style}{word}{style:#} {tool}")], remarks, details];
-    sections.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
+    let drawn = report.drawings.iter().map(super::drawings::lines);
+    let sections = [vec![format!("{style}{word}{style:#} {tool}")], remarks].into_iter().chain(drawn).chain([details]);
+    sections.filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }

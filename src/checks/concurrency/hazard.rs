@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::counterexample::Counterexample;
 use crate::finding::{Findings, Rule};
 
 pub(crate) const HAZARD: Rule = Rule::new(
@@ -21,6 +22,8 @@ pub(super) enum Pattern {
     DualWrite,
     OrderingAssumption,
     DeadlockRisk,
+    WriteSkew,
+    NonSerializable,
     LittlesLawCapacity,
     RetryWindowWithinSla,
 }
@@ -44,6 +47,8 @@ impl Pattern {
             }
             Self::OrderingAssumption => "Add sequence numbers, a FIFO queue or a partition key.",
             Self::DeadlockRisk => "Make every actor take its locks in the same order.",
+            Self::WriteSkew => "Use serializable isolation, or lock everything that the decision reads.",
+            Self::NonSerializable => "Use serializable isolation, or hold one lock around each unit of work.",
             Self::LittlesLawCapacity => "Add slots, cut the latency or shed load.",
             Self::RetryWindowWithinSla => "Retry fewer times, shorten the timeout or relax the SLA.",
         }
@@ -53,11 +58,18 @@ impl Pattern {
 pub(super) struct Hazards<'f> {
     pub findings: &'f mut Findings,
     pub patterns: Vec<Pattern>,
+    pub counterexamples: Vec<Counterexample>,
 }
 
 impl<'f> Hazards<'f> {
     pub fn new(findings: &'f mut Findings) -> Self {
-        Self { findings, patterns: Vec::new() }
+        Self { findings, patterns: Vec::new(), counterexamples: Vec::new() }
+    }
+
+    pub fn show(&mut self, counterexample: Counterexample) {
+        if self.counterexamples.iter().all(|shown| shown.pattern != counterexample.pattern) {
+            self.counterexamples.push(counterexample);
+        }
     }
 
     pub fn report(&mut self, pattern: Pattern, detail: &str) {

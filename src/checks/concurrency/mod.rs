@@ -1,7 +1,9 @@
 //! `detect_concurrency_patterns`: what goes wrong when a flow runs twice, or two run at once?
 
+mod actors;
 mod allocation;
 mod capacity;
+mod counterexample;
 mod hazard;
 mod steps;
 
@@ -17,8 +19,9 @@ use hazard::{Hazards, Pattern};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Concurrency {
-    /// The flow in plain words, one action a step, in order.
-    #[schemars(length(min = 2, max = limits::FLOW_STEPS))]
+    /// The flow in plain words, one action a step, in order. At least 2, unless `actors` is given.
+    #[serde(default)]
+    #[schemars(length(max = limits::FLOW_STEPS))]
     steps: Vec<String>,
     /// State that other runs touch too, named as in the steps.
     #[serde(default)]
@@ -32,6 +35,11 @@ pub(crate) struct Concurrency {
     /// Who holds and awaits what, to find deadlock.
     resource_allocation: Option<allocation::Allocation>,
     capacity_model: Option<capacity::Capacity>,
+    /// Exact programs, each one unit of work. Every interleaving is tried.
+    #[schemars(length(min = 2, max = limits::ACTORS))]
+    actors: Option<Vec<actors::Actor>>,
+    /// For `actors`. Default none: plain shared memory.
+    isolation: Option<actors::Isolation>,
 }
 
 #[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq, Eq)]
@@ -61,6 +69,12 @@ pub(crate) struct Output {
     pub critical_count: usize,
     /// Whether some protection counts. It may still not cover the hazard.
     pub has_protections: bool,
+    /// For each race or anomaly, an order of steps that shows it. `step` indexes `steps` or the actor's `ops`,
+    /// where one past the last is the commit.
+    counterexamples: Vec<counterexample::Counterexample>,
+    /// With `actors`: the states visited, and whether every interleaving was covered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exploration: Option<actors::Exploration>,
 }
 
 impl Check for Concurrency {
@@ -68,7 +82,7 @@ impl Check for Concurrency {
 
     const NAME: &'static str = "detect_concurrency_patterns";
     const ABOUT: &'static str = "Finds races, lost updates, unsafe retries, dual writes, deadlocks and capacity shortfalls in a \
-        flow, and blocks those that its protections do not cover.";
+        flow, and blocks those that its protections do not cover, with an order of steps that shows each race.";
     const EXAMPLE: &'static str = include_str!("example.json");
     const RULES: &'static [Rule] = &[HAZARD, steps::WEAK_PROTECTION, steps::UNCHECKED];
 
@@ -84,6 +98,13 @@ impl Check for Concurrency {
     }
 
     fn validate(&self, faults: &mut Faults) {
+        match &self.actors {
+            Some(actors) => actors::validate(actors, faults),
+            None if self.steps.len() < 2 => {
+                faults.add("/steps", "`steps` needs at least 2 strings. Describe the flow, or send `actors`.")
+            }
+            None => {}
+        }
         if let Some(allocation) = &self.resource_allocation {
             allocation.validate(faults);
         }
@@ -91,19 +112,26 @@ impl Check for Concurrency {
 
     fn run(&self, call: &mut Call) -> Result<Output, Faults> {
         let mut hazards = Hazards::new(&mut call.findings);
-        let has_protections = steps::check(self, &mut hazards);
+        let isolation = self.isolation.unwrap_or_default();
+        let exploration =
+            self.actors.as_ref().map(|actors| actors::check(actors, isolation, &call.cancel, &mut hazards));
+        let has_protections = steps::check(self, &mut hazards)
+            || self.actors.as_ref().is_some_and(|actors| actors::has_protection(actors, isolation));
         if let Some(allocation) = &self.resource_allocation {
             allocation.check(&mut hazards);
         }
         if let Some(capacity) = &self.capacity_model {
             capacity.check(&mut hazards);
         }
-        let patterns_detected = hazards.patterns;
+        let Hazards { patterns: patterns_detected, counterexamples, .. } = hazards;
+        counterexamples.iter().for_each(|counterexample| call.draw(|| counterexample.drawing()));
         Ok(Output {
             hazard_count: patterns_detected.len(),
             critical_count: patterns_detected.iter().filter(|pattern| pattern.blocks()).count(),
             patterns_detected,
             has_protections,
+            counterexamples,
+            exploration,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The hazards of a flow whose steps are in words.
 
+use super::counterexample::Counterexample;
 use super::hazard::{HAZARD, Hazards, Pattern};
 use super::{Concurrency, Delivery, Retry};
 use crate::finding::{Findings, Rule, excerpt, joined, quote};
@@ -54,6 +55,16 @@ impl Judge<'_, '_> {
         format!("{} reads {resource} and {} writes it", self.step(race.read_step), self.step(race.write_step))
     }
 
+    fn report_race(&mut self, pattern: Pattern, races: [&Race; 2], detail: &str) {
+        self.hazards.report(pattern, detail);
+        self.hazards.show(Counterexample::of_race(
+            pattern,
+            races,
+            self.flow.resource(races[0].resource),
+            &self.input.steps,
+        ));
+    }
+
     fn races(&mut self, races: &[Race]) {
         let uncovered = |is_conditional: bool| {
             races.iter().find(|race| race.cover == Cover::Uncovered && race.is_conditional == is_conditional)
@@ -61,14 +72,14 @@ impl Judge<'_, '_> {
         if let Some(race) = uncovered(true) {
             let detail =
                 format!("{}. Two runs can both pass the check before either writes.", self.sequence(self.flow, race));
-            self.hazards.report(Pattern::CheckThenAct, &detail);
+            self.report_race(Pattern::CheckThenAct, [race, race], &detail);
         }
         if let Some(race) = uncovered(false) {
             let detail = format!(
                 "{}. Two runs can start from the same value, and one result is lost.",
                 self.sequence(self.flow, race)
             );
-            self.hazards.report(Pattern::ReadModifyWrite, &detail);
+            self.report_race(Pattern::ReadModifyWrite, [race, race], &detail);
         }
         if let Some(race) = races.iter().find(|race| race.cover == Cover::Weak) {
             let message = format!(
@@ -89,7 +100,7 @@ impl Judge<'_, '_> {
                 "{who} each read {} and then write it, so the later write erases the earlier.",
                 quote(self.flow.resource(first.resource))
             );
-            self.hazards.report(Pattern::LostUpdate, &detail);
+            self.report_race(Pattern::LostUpdate, [first, second], &detail);
         }
     }
 
@@ -140,16 +151,24 @@ impl Judge<'_, '_> {
     }
 
     fn deadlock(&mut self) {
-        if let Some(LockCycle(waits)) = self.flow.lock_cycle() {
+        if let Some(cycle @ LockCycle(waits)) = &self.flow.lock_cycle() {
             let each = waits.iter().map(|wait| {
                 format!("{} holds {} and wants {}", excerpt(&wait.actor), quote(&wait.holds), quote(&wait.wants))
             });
-            self.hazards.report(Pattern::DeadlockRisk, &format!("{}. None can go on.", joined(each, "; ")));
+            let outcome = format!("{}. None can go on.", joined(each, "; "));
+            self.hazards.report(Pattern::DeadlockRisk, &outcome);
+            self.hazards.show(Counterexample::of_lock_cycle(cycle, &outcome));
         }
     }
 
     fn silence(&mut self) {
-        let has_other_input = self.input.resource_allocation.is_some() || self.input.capacity_model.is_some();
+        if self.input.isolation.is_some() && self.input.actors.is_none() {
+            let message = "`isolation` applies to `actors` only, so it was not used.";
+            self.hazards.findings.push(UNCHECKED.warn(message, "For `steps`, name the level in `protections`."));
+        }
+        let has_other_input = self.input.actors.is_some()
+            || self.input.resource_allocation.is_some()
+            || self.input.capacity_model.is_some();
         if has_other_input || self.hazards.findings.blocks() {
             return;
         }

@@ -4,6 +4,7 @@ pub(crate) mod attribution;
 mod ceiling;
 pub(crate) mod claims;
 mod conditions;
+mod unstated;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,9 @@ pub(crate) struct Confidence {
     /// The answer, with its stated confidence.
     #[schemars(length(min = 10))]
     response_text: String,
+    /// If the text states one too, the higher is checked.
+    #[schemars(range(min = 0, max = 1))]
+    claimed_confidence: Option<Decimal>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,6 +68,18 @@ pub(crate) struct Output {
     /// The measurable share of the conditions given, and the texts of the others.
     pub falsifiability: Falsifiability,
     assumption_count: usize,
+    /// The Fréchet limits on the chance that all assumptions hold, however they depend on each other.
+    bounds: Bounds,
+    /// The index of the lowest capped confidence.
+    weakest_assumption: usize,
+    /// What the text takes for granted and no listed assumption covers.
+    unstated_assumptions: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Bounds {
+    lower: f64,
+    upper: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -172,9 +188,9 @@ impl Check for Confidence {
 
     const NAME: &'static str = "validate_confidence";
     const ABOUT: &'static str = "Multiplies the confidences of an answer's assumptions into a ceiling, and blocks a claimed \
-        confidence more than 0.15 above it.";
+        confidence more than 0.15 above it. Names the weakest assumption, and those that the text makes but you did not list.";
     const EXAMPLE: &'static str = include_str!("example.json");
-    const RULES: &'static [Rule] = &[INFLATION, UNFALSIFIABLE, UNREAD];
+    const RULES: &'static [Rule] = &[INFLATION, UNFALSIFIABLE, UNREAD, unstated::UNSTATED];
 
     fn response_text(&self) -> Option<&str> {
         Some(&self.response_text)
@@ -188,6 +204,7 @@ impl Check for Confidence {
         let document = Document::parse(&self.response_text);
         let statements = claims::read(&document);
         let claim = claims::to_check(&statements.claims).map(|claim| claim.value.clone());
+        let claim = claim.max(self.claimed_confidence.as_ref().map(Decimal::exact));
         match (&claim, statements.unread) {
             (Some(claim), _) => judge_claim(claim, &ceiling, &weighed, findings),
             (None, Some(sentence)) => findings.push(UNREAD.warn(
@@ -199,6 +216,11 @@ impl Check for Confidence {
             )),
             (None, None) => {}
         }
+        let confidence = |index: usize| weighed[index].confidence.float();
+        let weakest_assumption =
+            (0..weighed.len()).min_by(|&a, &b| confidence(a).total_cmp(&confidence(b))).unwrap_or(0);
+        let lower =
+            Decimal::sum(weighed.iter().map(|each| &each.confidence)).exact() + Exact::ONE - Exact::from(weighed.len());
         Ok(Output {
             honest_ceiling: ceiling.rounded(3),
             claimed_confidence: claim.as_ref().map(ExactExt::float),
@@ -207,6 +229,13 @@ impl Check for Confidence {
             dependency_weights,
             falsifiability: falsifiability(&weighed, findings),
             assumption_count: weighed.len(),
+            bounds: Bounds { lower: lower.float().max(0.0), upper: confidence(weakest_assumption) },
+            weakest_assumption,
+            unstated_assumptions: unstated::find(
+                &document,
+                self.assumptions.iter().map(|each| each.description.as_str()),
+                findings,
+            ),
         })
     }
 }

@@ -43,6 +43,21 @@ fn standard(values: &[f64], baseline: usize) -> (f64, f64) {
 }
 
 impl Chart {
+    /// Evenly spread indexes, with the last, the alarm and the peak among them.
+    pub fn shown_indexes(&self) -> Vec<usize> {
+        const POINTS: usize = 1_000;
+        let len = self.sums.len();
+        if len <= POINTS {
+            return (0..len).collect();
+        }
+        let peak = (0..len).rev().max_by(|&a, &b| self.sums[a].total_cmp(&self.sums[b]));
+        let spread = (0..POINTS - 2).map(|point| point * (len - 1) / (POINTS - 3));
+        let mut indexes: Vec<usize> = spread.chain(peak).chain(self.alarm.as_ref().map(|alarm| alarm.index)).collect();
+        indexes.sort_unstable();
+        indexes.dedup();
+        indexes
+    }
+
     pub fn new(values: &[f64], baseline: usize, slack: f64) -> Self {
         let (centre, sigma) = standard(values, baseline);
         // A longer series has more chances of a false alarm, so its threshold is higher.

@@ -30,13 +30,14 @@ pub(super) struct Progress {
     is_declining: bool,
 }
 
-pub(super) fn check(sequence: &[Decimal], values: &[f64], findings: &mut Findings) -> Progress {
+pub(super) fn check(sequence: &[Decimal], values: &[f64], higher_is_better: bool, findings: &mut Findings) -> Progress {
     let (rises, falls) = if values.len() <= TOO_FEW_TO_TEST {
         (steps(values).all(|step| step > 0.0), steps(values).all(|step| step < 0.0))
     } else {
         let z = mann_kendall(values);
         (z > SIGNIFICANT_Z, z < -SIGNIFICANT_Z)
     };
+    let (is_improving, is_declining) = if higher_is_better { (rises, falls) } else { (falls, rises) };
     let (low, high) = range(values);
     let is_stalling =
         values.len() > 3 && steps(values).rev().take(3).all(|step| step.abs() <= STALLED_STEP * (high - low));
@@ -44,18 +45,13 @@ pub(super) fn check(sequence: &[Decimal], values: &[f64], findings: &mut Finding
         let message = "The series has stalled: each of its last three steps is at most 5% of its range.";
         findings.push(NO_PROGRESS.warn(message, "If it should still be moving, change the approach."));
     }
-    if falls {
-        findings
-            .push(NO_PROGRESS.warn("The series is declining: it trends downward.", "Find the cause before going on."));
+    if is_declining {
+        let message = format!("The series is getting worse: it trends {}.", if falls { "downward" } else { "upward" });
+        findings.push(NO_PROGRESS.warn(message, "Find the cause before going on."));
     }
     let end = |value: Option<&Decimal>| value.map(Decimal::exact).unwrap_or_default();
     let mean_delta = (end(sequence.last()) - end(sequence.first())).over(&Exact::from(values.len() - 1));
-    Progress {
-        mean_delta: mean_delta.unwrap_or_default().rounded(4),
-        is_improving: rises,
-        is_stalling,
-        is_declining: falls,
-    }
+    Progress { mean_delta: mean_delta.unwrap_or_default().rounded(4), is_improving, is_stalling, is_declining }
 }
 
 pub(super) fn check_attempts(call: &mut Call) {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::digits;
 use crate::finding::{Findings, Rule};
 use crate::math::Decimal;
 use crate::math::stats::{steps, variation};
@@ -11,7 +12,7 @@ use crate::text::{Phrases, Token};
 pub(super) const FABRICATION: Rule = Rule::new(
     "fabrication_detection",
     "Blocks an exact arithmetic or geometric progression of 8 or more values described as measured. Warns of one of \
-     5 or more, unless the values are described as chosen.",
+     5 or more, unless the values are described as chosen, and of a digit test under 0.001.",
 );
 
 static MEASURED: Phrases = Phrases::new(
@@ -29,6 +30,7 @@ static CHOSEN: Phrases = Phrases::new(
 
 const SUSPECT_FROM: usize = 5;
 const BLOCK_FROM: usize = 8;
+const UNLIKELY_DIGITS: f64 = 0.001;
 
 #[derive(Serialize, JsonSchema, Clone, Copy)]
 #[serde(rename_all = "snake_case")]
@@ -45,6 +47,10 @@ pub(super) struct Fabrication {
     precision_cv: f64,
     geometric_regularity: f64,
     suspicion: Suspicion,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_digit_p: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    benford_p: Option<f64>,
 }
 
 fn geometric_regularity(sorted: &[f64]) -> f64 {
@@ -120,7 +126,23 @@ pub(super) fn check(
     let spacing_cv = variation(&steps(&sorted).collect::<Vec<_>>());
     let decimals: Vec<f64> = numbers.iter().map(|number| f64::from(number.decimals())).collect();
     let round_numbers = numbers.iter().filter(|number| number.float() % 5.0 == 0.0);
+    let is_testable =
+        numbers.len() >= digits::ENOUGH_VALUES && (MEASURED.affirmed(description) || !CHOSEN.affirmed(description));
+    let (last_digit_p, benford_p) =
+        if is_testable { (digits::last_digit_p(numbers, &sorted), digits::benford_p(&sorted)) } else { (None, None) };
+    for (p, oddity) in [
+        (last_digit_p, "The last digits are far from evenly spread"),
+        (benford_p, "The first digits are far from Benford's law"),
+    ] {
+        if let Some(p) = p.filter(|p| *p < UNLIKELY_DIGITS) {
+            findings.push(
+                FABRICATION.warn(format!("{oddity} (p = {p:.1e})."), "Say how the values were measured or rounded."),
+            );
+        }
+    }
     Fabrication {
+        last_digit_p,
+        benford_p,
         round_number_ratio: round_numbers.count() as f64 / values.len() as f64,
         spacing_cv,
         precision_cv: variation(&decimals),

@@ -1,5 +1,6 @@
 //! `check_numeric_claims`: do the figures agree with what is said of them?
 
+mod digits;
 mod fabrication;
 mod growth;
 mod order;
@@ -7,6 +8,7 @@ mod outliers;
 pub(crate) mod ranks;
 mod relations;
 mod statement;
+mod summary;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -25,11 +27,14 @@ pub(crate) struct Numeric {
     /// What they are, in order. Say if they were measured, are percentiles, or end with their total.
     #[serde(default)]
     description: String,
+    /// Statistics claimed for the numbers.
+    summary: Option<summary::Summary>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Output {
-    /// Four descriptive signals, and the suspicion: `low`, `moderate` or `high`.
+    /// Four descriptive signals, and the suspicion: `low`, `moderate` or `high`. From 100 values that are not
+    /// described as chosen, also the p-value of each digit test whose premise holds.
     fabrication: fabrication::Fabrication,
     /// Values whose modified z-score is over 3.5.
     outliers: Vec<outliers::Outlier>,
@@ -45,7 +50,7 @@ impl Check for Numeric {
     type Output = Output;
 
     const NAME: &'static str = "check_numeric_claims";
-    const ABOUT: &'static str = "Checks figures against their description. Blocks a wrong stated total, average or growth, \
+    const ABOUT: &'static str = "Checks figures against their description. Blocks a wrong stated total, growth or summary, \
         percentiles out of order, and \"measurements\" that form an exact progression. Warns of outliers.";
     const EXAMPLE: &'static str = include_str!("example.json");
     const RULES: &'static [Rule] =
@@ -65,7 +70,8 @@ impl Check for Numeric {
         let values: Vec<f64> = numbers.iter().map(Decimal::float).collect();
         let description = tokenize(&self.description);
         let fabrication = fabrication::check(numbers, &values, &description, findings);
-        let arithmetic = relations::check(numbers, &description, findings);
+        let summarised = self.summary.as_ref().map(|summary| summary.relations(numbers)).unwrap_or_default();
+        let arithmetic = relations::check(numbers, &description, summarised, findings);
         let monotonicity = order::check(&values, &description, findings);
         let outliers = outliers::check(numbers, &values, findings);
         Ok(Output { fabrication, outliers, arithmetic, monotonicity, count: numbers.len() })

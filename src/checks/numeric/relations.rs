@@ -11,7 +11,7 @@ use crate::text::{Phrases, Token, Tokens};
 
 pub(super) const INCONSISTENCY: Rule = Rule::new(
     "arithmetic_inconsistency",
-    "Blocks a stated total, average or growth that the other numbers do not give. Warns when rounding explains the \
+    "Blocks a stated total, average, growth or `summary` that the numbers do not give. Warns when rounding explains the \
      gap, or when the statement cannot be tied to an entry.",
 );
 
@@ -46,6 +46,8 @@ pub(super) struct Relation {
     pub exact_within: Exact,
     /// A gap that the rounding of the other numbers can explain.
     pub rounding_within: Exact,
+    /// An "about" in the description loosens it.
+    pub may_be_approximate: bool,
 }
 
 pub(super) fn half_unit(decimals: i32) -> Exact {
@@ -64,6 +66,7 @@ impl Relation {
             expected,
             rounding_within: &exact_within * Exact::from(2),
             exact_within,
+            may_be_approximate: true,
         })
     }
 
@@ -87,7 +90,14 @@ fn of_the_others(numbers: &[Decimal], all: &Decimal, position: usize, aggregate:
     }
     let rounding_within = if all.decimals() == 0 { Exact::ZERO } else { half_unit(all.decimals()) * terms };
     let name = format!("numbers[{position}] = the sum of the others");
-    Some(Relation { name, actual: actual.clone(), expected: others, exact_within: Exact::ZERO, rounding_within })
+    Some(Relation {
+        name,
+        actual: actual.clone(),
+        expected: others,
+        exact_within: Exact::ZERO,
+        rounding_within,
+        may_be_approximate: true,
+    })
 }
 
 /// The weights are in the description, or else they are half of the other numbers, in a block or alternating.
@@ -138,7 +148,7 @@ fn stated(numbers: &[Decimal], statement: Statement, description: &[Token<'_>]) 
 impl Relations {
     fn record(&mut self, relation: &Relation, is_approximate: bool, findings: &mut Findings) {
         let Relation { name, actual, expected, .. } = relation;
-        let fits = relation.fits();
+        let (fits, is_approximate) = (relation.fits(), is_approximate && relation.may_be_approximate);
         let message = || format!("{name}: that gives {}, not {actual}.", expected.shown_against(&actual.exact()));
         let is_near = is_approximate && relation.gap() <= expected.magnitude() * ratio(5, 100);
         if !fits && !is_near {
@@ -158,8 +168,12 @@ impl Relations {
     }
 }
 
-pub(super) fn check(numbers: &[Decimal], description: &[Token<'_>], findings: &mut Findings) -> Relations {
-    let mut relations = Vec::new();
+pub(super) fn check(
+    numbers: &[Decimal],
+    description: &[Token<'_>],
+    mut relations: Vec<Relation>,
+    findings: &mut Findings,
+) -> Relations {
     let mut unchecked = |what: &str, repair: &str| {
         findings.push(
             INCONSISTENCY.warn(format!("The description states {what}, but no entry could be matched to it."), repair),
@@ -172,7 +186,7 @@ pub(super) fn check(numbers: &[Decimal], description: &[Token<'_>], findings: &m
         }
     } else if let Some(stated) = growth::read(description) {
         match stated.relations(numbers) {
-            Some(found) => relations = found,
+            Some(found) => relations.extend(found),
             None => {
                 unchecked("a rate of growth", "Give the rate, the number of periods, and the first and last value.")
             }

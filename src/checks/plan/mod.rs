@@ -1,16 +1,17 @@
 //! `check_plan_validity`: can the steps be carried out in some order?
 
 mod conflicts;
-mod schedule;
+pub(crate) mod schedule;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Check};
-use crate::finding::{Faults, Findings, Rule, excerpt, joined, quote};
+use crate::finding::{Drawing, Emphasis, Faults, Findings, GraphEdge, GraphNode, Rule, excerpt, joined, quote};
 use crate::graph::{Graph, Ids};
 use crate::input::{require_unique, suggestion};
-use crate::math::round;
+use crate::math::{Decimal, round};
+use schedule::Timing;
 
 const CYCLE: Rule = Rule::new("cycle_detection", "Blocks steps that wait for each other.");
 const MISSING: Rule =
@@ -20,6 +21,8 @@ const MISSING: Rule =
 pub(crate) struct Plan {
     #[schemars(length(min = 2))]
     steps: Vec<Step>,
+    #[schemars(range(min = 0))]
+    time_budget_hours: Option<Decimal>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,6 +36,8 @@ struct Step {
     /// What the step needs to itself.
     #[serde(default)]
     resources: Vec<String>,
+    #[schemars(range(min = 0))]
+    duration_hours: Option<Decimal>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -47,9 +52,15 @@ pub(crate) struct Output {
     pub resource_conflicts: Vec<conflicts::Conflict>,
     /// 0.4 × the share of dependencies that exist, + 0.4 without a cycle, + 0.2 less 0.04 for each conflict.
     pub completeness_score: f64,
-    /// The longest chain of steps. Empty with a cycle.
+    /// The longest chain: by time if every step has a duration, else by steps. Empty with a cycle.
     critical_path: Vec<String>,
     step_count: usize,
+    /// Each step's `earliest_start`, `latest_start` and `slack`, when all have durations. Resources are ignored.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<schedule::Schedule>,
+    /// The ids, grouped by their longest chain of prerequisites. Absent with a cycle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waves: Option<Vec<Vec<String>>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -90,6 +101,25 @@ impl Plan {
         let graph = Graph::new(self.steps.len(), edges);
         let found = (0..graph.len()).map(|step| graph.predecessors(step).count()).sum();
         Links { graph, found, missing }
+    }
+
+    fn drawing(&self, links: &Links<'_>, critical_path: &[usize]) -> Drawing {
+        let node = |step: &Step| {
+            let hours = step.duration_hours.as_ref().map(|hours| format!(", {hours} h")).unwrap_or_default();
+            GraphNode { label: format!("{}{hours}: {}", step.id, step.description), emphasis: Emphasis::Plain }
+        };
+        let mut nodes: Vec<GraphNode> = self.steps.iter().map(node).collect();
+        critical_path.iter().for_each(|&step| nodes[step].emphasis = Emphasis::Critical);
+        links.graph.cycles().into_iter().flatten().for_each(|step| nodes[step].emphasis = Emphasis::Faulty);
+        let edge = |from: usize, to: usize| GraphEdge { from, to, label: "" };
+        let mut edges: Vec<GraphEdge> =
+            (0..nodes.len()).flat_map(|from| links.graph.successors(from).map(move |to| edge(from, to))).collect();
+        let ids = Ids::new(self.names());
+        for (step, name) in &links.missing {
+            edges.extend(ids.get(&step.id).map(|to| edge(nodes.len(), to)));
+            nodes.push(GraphNode { label: format!("missing: {name}"), emphasis: Emphasis::Faulty });
+        }
+        Drawing::Graph { nodes, edges }
     }
 
     fn cycles(&self, graph: &Graph, findings: &mut Findings) -> Vec<Vec<String>> {
@@ -134,13 +164,23 @@ impl Check for Plan {
     type Output = Output;
 
     const NAME: &'static str = "check_plan_validity";
-    const ABOUT: &'static str = "Checks a plan's steps. Blocks circular and missing dependencies. Warns when unordered steps \
-        share a resource. Gives the critical path.";
+    const ABOUT: &'static str = "Checks a plan's steps. Blocks circular and missing dependencies, and a plan over its time budget. Warns when unordered steps \
+        share a resource. Gives the critical path and each step's slack.";
     const EXAMPLE: &'static str = include_str!("example.json");
-    const RULES: &'static [Rule] = &[CYCLE, MISSING, conflicts::CONFLICT];
+    const RULES: &'static [Rule] = &[CYCLE, MISSING, conflicts::CONFLICT, schedule::TIME_BUDGET];
 
     fn validate(&self, faults: &mut Faults) {
         require_unique("/steps", "id", self.names(), faults);
+        if !self
+            .steps
+            .iter()
+            .filter_map(|step| step.duration_hours.as_ref())
+            .map(Decimal::float)
+            .sum::<f64>()
+            .is_finite()
+        {
+            faults.add("/steps", "The `duration_hours` add to over 1e308. Use real durations.");
+        }
     }
 
     fn run(&self, call: &mut Call) -> Result<Output, Faults> {
@@ -150,19 +190,29 @@ impl Check for Plan {
         let circular_dependencies = if order.is_none() { self.cycles(&links.graph, findings) } else { Vec::new() };
         let missing_prerequisites = self.missing(&links, findings);
         let resource_conflicts = conflicts::check(self, &links.graph, findings);
-        let critical_path = order.as_ref().map(|order| schedule::critical_path(&links.graph, order));
+        let timing = order.as_ref().map(|order| Timing::new(self, &links.graph, order));
+        let critical_path = timing.as_ref().map(Timing::critical_path).unwrap_or_default();
+        if let Some(timing) = &timing {
+            timing.check_budget(self, findings);
+            call.draw(|| timing.bars(self));
+        }
+        call.draw(|| self.drawing(&links, &critical_path));
 
         let listed = links.found + links.missing.len();
         let found = if listed == 0 { 1.0 } else { links.found as f64 / listed as f64 };
         let unshared = (1.0 - 0.2 * resource_conflicts.len() as f64).max(0.0);
         Ok(Output {
-            is_valid: !findings.blocks() && resource_conflicts.is_empty(),
+            is_valid: !call.findings.blocks() && resource_conflicts.is_empty(),
             circular_dependencies,
             missing_prerequisites,
             resource_conflicts,
             completeness_score: round(0.4 * found + 0.4 * f64::from(order.is_some()) + 0.2 * unshared, 3),
-            critical_path: self.ids(&critical_path.unwrap_or_default()),
+            critical_path: self.ids(&critical_path),
             step_count: self.steps.len(),
+            schedule: timing.and_then(|timing| timing.schedule(self)),
+            waves: order
+                .as_ref()
+                .map(|order| schedule::waves(&links.graph, order).iter().map(|wave| self.ids(wave)).collect()),
         })
     }
 }

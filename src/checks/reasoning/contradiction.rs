@@ -15,9 +15,9 @@ pub(super) const CONTRADICTION: Rule = Rule::new(
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Violation {
-    source_id: String,
+    pub source_id: String,
     source_label: String,
-    target_id: String,
+    pub target_id: String,
     target_label: String,
 }
 

@@ -4,12 +4,15 @@ mod argument;
 mod circularity;
 mod contradiction;
 mod grounding;
+mod load_bearing;
+
+use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Check};
-use crate::finding::{Faults, Rule, quote};
+use crate::finding::{Drawing, Emphasis, Faults, GraphEdge, GraphNode, Rule, quote};
 use crate::input::{require_unique, suggestion};
 use crate::math::round;
 use argument::Argument;
@@ -33,8 +36,9 @@ struct Node {
     kind: NodeKind,
 }
 
-#[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq, Eq)]
+#[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq, Eq, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 enum NodeKind {
     Claim,
     Evidence,
@@ -49,8 +53,9 @@ struct Edge {
     relation: Relation,
 }
 
-#[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq, Eq)]
+#[derive(Deserialize, JsonSchema, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 enum Relation {
     Supports,
     Implies,
@@ -71,6 +76,8 @@ pub(crate) struct Output {
     /// The `contradicts` edges that block. Absent when there is none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     contradiction_violations: Vec<contradiction::Violation>,
+    /// For each supported conclusion, the nodes on every path to it from a root. Refute one and it falls.
+    load_bearing: Vec<load_bearing::LoadBearing>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -78,12 +85,35 @@ pub(crate) struct Cycle {
     path: Vec<String>,
 }
 
+fn drawing(argument: &Argument<'_>, output: &Output) -> Drawing {
+    let critical: HashSet<&String> = output.load_bearing.iter().flat_map(|entry| &entry.nodes).collect();
+    let contradicted = output.contradiction_violations.iter().flat_map(|edge| [&edge.source_id, &edge.target_id]);
+    let faulty: HashSet<&String> = output
+        .cycles
+        .iter()
+        .flat_map(|cycle| &cycle.path)
+        .chain(&output.orphaned_conclusions)
+        .chain(contradicted)
+        .collect();
+    let node = |node: &Node| GraphNode {
+        label: format!("{} {}: {}", node.kind, node.id, node.label),
+        emphasis: match (faulty.contains(&node.id), critical.contains(&node.id)) {
+            (true, _) => Emphasis::Faulty,
+            (_, true) => Emphasis::Critical,
+            _ => Emphasis::Plain,
+        },
+    };
+    let edges = argument.edges.iter().map(|&(from, to, relation)| GraphEdge { from, to, label: relation.into() });
+    Drawing::Graph { nodes: argument.nodes.iter().map(node).collect(), edges: edges.collect() }
+}
+
 impl Check for Reasoning {
     type Output = Output;
 
     const NAME: &'static str = "validate_reasoning_chain";
     const ABOUT: &'static str = "Checks an argument drawn as a graph. Blocks circular reasoning, conclusions with no support, \
-        and conclusions or premises that the evidence contradicts. Warns when a conclusion does not rest on evidence.";
+        and conclusions or premises that the evidence contradicts. Warns when a conclusion does not rest on evidence. \
+        Names the nodes that each conclusion cannot do without.";
     const EXAMPLE: &'static str = include_str!("example.json");
     const RULES: &'static [Rule] =
         &[contradiction::CONTRADICTION, circularity::CYCLE, grounding::ORPHAN, grounding::GROUNDING];
@@ -112,13 +142,16 @@ impl Check for Reasoning {
         let findings = &mut call.findings;
         let contradiction_violations = contradiction::check(&argument, findings);
         let cycles = circularity::check(&argument, findings);
-        Ok(Output {
+        let output = Output {
             cycles: cycles.iter().map(|path| Cycle { path: argument.ids(path) }).collect(),
             orphaned_conclusions: argument.ids(&grounding::orphans(&argument, findings)),
             grounding_score: round(grounding::check(&argument, findings), 3),
             node_count: self.nodes.len(),
             edge_count: self.edges.len(),
             contradiction_violations,
-        })
+            load_bearing: load_bearing::find(&argument, findings),
+        };
+        call.draw(|| drawing(&argument, &output));
+        Ok(output)
     }
 }

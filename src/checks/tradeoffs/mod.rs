@@ -1,5 +1,7 @@
 //! `evaluate_tradeoffs`: which option has the highest expected utility, and is the lead real?
 
+mod break_even;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +49,8 @@ pub(crate) struct Output {
     is_indeterminate: bool,
     /// The best expected utility less the second best.
     eu_spread: f64,
+    /// The least probability that, moved between two outcomes of one option, ties the lead. Null if none can.
+    break_even: Option<break_even::BreakEven>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,6 +59,8 @@ struct Ranked {
     expected_utility: f64,
     rank: usize,
     outcomes: Vec<Weighted>,
+    worst_case: f64,
+    best_case: f64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -114,6 +120,8 @@ impl Valued<'_> {
             expected_utility: wire(&self.expected),
             rank,
             outcomes: self.choice.outcomes.iter().enumerate().map(weighted).collect(),
+            worst_case: self.worst().float(),
+            best_case: self.best().float(),
         }
     }
 }
@@ -136,10 +144,10 @@ impl Check for Tradeoffs {
     type Output = Output;
 
     const NAME: &'static str = "evaluate_tradeoffs";
-    const ABOUT: &'static str =
-        "Ranks options by expected utility, and recommends none when the lead is under 5%. Never blocks.";
+    const ABOUT: &'static str = "Ranks options by expected utility, and recommends none when the lead is under 5%. \
+        Gives the least shift of probability that would change the choice. Never blocks.";
     const EXAMPLE: &'static str = include_str!("example.json");
-    const RULES: &'static [Rule] = &[TOO_CLOSE, RESCALED];
+    const RULES: &'static [Rule] = &[TOO_CLOSE, RESCALED, break_even::FRAGILE];
 
     fn validate(&self, faults: &mut Faults) {
         require_unique("/options", "name", self.options.iter().map(|choice| choice.name.trim()), faults);
@@ -185,6 +193,7 @@ impl Check for Tradeoffs {
             recommended: (!is_indeterminate).then(|| leader.choice.name.clone()),
             is_indeterminate,
             eu_spread,
+            break_even: break_even::find(&valued, &mut call.findings),
         })
     }
 }
