@@ -20,7 +20,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::finding::{Context, Drawing, Faults, Findings, Rule};
-pub(crate) use tool::{Tool, find};
+pub(crate) use tool::{Tool, UnknownTool, find};
 
 /// In the order of `tools/list`, which clients cache.
 pub(crate) static CORE: [Tool; 9] = [
@@ -50,6 +50,10 @@ impl Call {
         Self { drawings: is_wanted.then(Vec::new), ..Self::default() }
     }
 
+    pub fn cancellable(cancel: Cancel) -> Self {
+        Self { cancel, ..Self::default() }
+    }
+
     pub fn draw(&mut self, drawing: impl FnOnce() -> Drawing) {
         if let Some(drawings) = &mut self.drawings {
             drawings.push(drawing());
@@ -61,7 +65,21 @@ impl Call {
 #[derive(Default, Clone)]
 pub(crate) struct Cancel(Option<Arc<AtomicBool>>);
 
+/// Requests the cancellation when it is dropped, as it is when the caller goes away.
+pub(crate) struct CancelOnDrop(Arc<AtomicBool>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 impl Cancel {
+    pub fn new() -> (Self, CancelOnDrop) {
+        let flag = Arc::new(AtomicBool::new(false));
+        (Self(Some(flag.clone())), CancelOnDrop(flag))
+    }
+
     pub fn is_requested(&self) -> bool {
         self.0.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
     }
@@ -77,6 +95,9 @@ pub(crate) trait Check: DeserializeOwned + JsonSchema {
     /// Arguments that work, as JSON.
     const EXAMPLE: &'static str;
     const RULES: &'static [Rule];
+
+    /// Inputs that can take long however small they are.
+    const SLOW_INPUTS: &'static [&'static str] = &[];
 
     /// Rewrites other spellings of the arguments before they are read.
     fn accept_aliases(_arguments: &mut Map<String, Value>, _context: &mut Context) {}

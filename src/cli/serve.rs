@@ -41,6 +41,12 @@ pub(super) struct Serve {
     /// Accept this Origin header too, such as https://app.example.com; may be repeated
     #[arg(long, env = "CT_MCP_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
     allow_origin: Vec<String>,
+    /// Listen beyond loopback without a bearer token in CT_MCP_TOKEN
+    #[arg(long)]
+    no_auth: bool,
+    /// Seconds before a slow or idle HTTP connection is closed
+    #[arg(long, env = "CT_MCP_TIMEOUT", value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    timeout: u64,
 }
 
 /// An empty setting means the default.
@@ -87,6 +93,19 @@ impl Serve {
         }
     }
 
+    /// The token has no flag, since other users can read a process's arguments.
+    fn access(&self) -> Result<http::Access, Failure> {
+        let token = std::env::var_os("CT_MCP_TOKEN").map(|token| token.to_string_lossy().into_owned());
+        match given(&token) {
+            Some(token) if token.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') => {
+                Ok(http::Access::token(token))
+            }
+            Some(_) => Err("CT_MCP_TOKEN must be printable ASCII, as it travels in a header.".into()),
+            None if self.no_auth => Ok(http::Access::Open),
+            None => Ok(http::Access::LoopbackOnly),
+        }
+    }
+
     fn http_settings(&self) -> Result<http::Settings, Failure> {
         let port = given(&self.port).unwrap_or("3000");
         let port = port.parse().map_err(|_| Failure {
@@ -102,6 +121,8 @@ impl Serve {
             host: given(&self.host).unwrap_or("127.0.0.1").trim_matches(['[', ']']).to_owned(),
             port,
             path,
+            access: self.access()?,
+            timeout: std::time::Duration::from_secs(self.timeout),
             allowed_hosts: listed(&self.allow_host).map(str::to_owned).collect(),
             allowed_origins: listed(&self.allow_origin).map(origin).collect::<Result<_, _>>()?,
         })
@@ -119,6 +140,10 @@ impl Serve {
             .with(log)
             .with(Targets::new().with_target("ct_mcp", tracing::Level::INFO))
             .try_init();
+        // A panic's own message can quote the text that caused it.
+        std::panic::set_hook(Box::new(|panic| {
+            tracing::error!("Internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default())
+        }));
         let handler = Handler::new(&Toolsets::parse(given(&self.toolsets).unwrap_or("core"))?);
         let served = if is_http { http::serve(handler, settings) } else { stdio::serve(handler) };
         served.map(|()| 0).map_err(|error| Failure { message: error.to_string(), status: CANNOT_START })

@@ -34,3 +34,10 @@ pub(crate) const ACTORS: usize = 4;
 pub(crate) const ACTOR_OPS: usize = 12;
 /// States that one search of interleavings visits.
 pub(crate) const SEARCH_STATES: usize = 800_000;
+
+/// Bytes of all unanswered calls. Past it, stdio stops reading and HTTP answers 503.
+pub(crate) const BYTES_IN_FLIGHT: usize = 32 << 20;
+/// Unanswered calls, however small.
+pub(crate) const CALLS_IN_FLIGHT: usize = 256;
+/// Open HTTP connections.
+pub(crate) const CONNECTIONS: usize = 512;

@@ -5,17 +5,17 @@ use std::sync::{Arc, OnceLock};
 use rmcp::handler::server::router::tool::{ToolRoute, ToolRouter};
 use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
-    ServerCapabilities, ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, Implementation, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
+    ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::inbound::Arguments;
-use super::resources;
-use crate::checks::{self, Tool};
-use crate::finding::{Report, Verdict, quote};
+use super::{call, resources};
+use crate::checks::{self, Cancel, Tool, UnknownTool};
+use crate::finding::quote;
 use crate::toolsets::Toolsets;
 
 /// Clients know the server by the name of the one that it replaces.
@@ -37,26 +37,29 @@ fn route(tool: &'static Tool) -> ToolRoute<Handler> {
 }
 
 async fn run(tool: &'static Tool, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
-    let arguments = Arguments::take(&context.extensions);
-    let work = move || result(&arguments.map_or_else(Report::refused, |arguments| tool.call(arguments)));
-    // A panic ends the blocking task alone, so the caller still gets a reply.
-    let finished = tokio::task::spawn_blocking(work).await;
-    finished.map(Into::into).map_err(|_| {
-        ErrorData::internal_error(format!("{} failed unexpectedly; nothing was checked.", tool.name), None)
-    })
-}
-
-/// The same JSON twice, because some clients read only the text and others only the structure.
-fn result(report: &Report) -> CallToolResult {
-    let mut result = CallToolResult::success(vec![ContentBlock::text(report.json())]);
-    result.structured_content = serde_json::from_str(report.json()).ok();
-    result.is_error = (report.verdict() != Verdict::Pass).then_some(true);
-    result
+    let (message, share) = Arguments::take(&context.extensions).ok_or_else(|| call::failed(tool))?;
+    let is_quick = message.is_quick(tool);
+    let (cancel, _when_dropped) = Cancel::new();
+    let work = move || {
+        let _until_done = share;
+        call::run(tool, message.arguments, cancel).map(|report| call::result(&report).into())
+    };
+    if is_quick {
+        return work();
+    }
+    tokio::select! {
+        finished = tokio::task::spawn_blocking(work) => finished.unwrap_or_else(|_| Err(call::failed(tool))),
+        () = context.ct.cancelled() => Err(call::cancelled()),
+    }
 }
 
 impl Handler {
     pub fn new(toolsets: &Toolsets) -> Self {
         Self { tools: toolsets.tools().collect(), instructions: toolsets.instructions().into(), router: Arc::default() }
+    }
+
+    pub(super) fn tool(&self, name: &str) -> Result<&'static Tool, UnknownTool> {
+        checks::find(self.tools.iter().copied(), name)
     }
 
     fn router(&self) -> &ToolRouter<Self> {
@@ -88,8 +91,7 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        checks::find(self.tools.iter().copied(), &request.name)
-            .map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
+        self.tool(&request.name).map_err(|unknown| ErrorData::invalid_params(unknown.to_string(), None))?;
         self.router().call(ToolCallContext::new(self, request, context)).await
     }
 

@@ -8,29 +8,57 @@ use std::sync::{Arc, Mutex};
 use rmcp::model::{ErrorCode, Extensions};
 use serde_json::{Value, json};
 
+use tokio::sync::OwnedSemaphorePermit;
+
 use super::skim::Skim;
+use crate::checks::Tool;
 use crate::finding::Faults;
 use crate::input::json::{self, JsonError};
+use crate::input::limits::{BYTES_IN_FLIGHT, CALLS_IN_FLIGHT, MESSAGE_BYTES};
 
-#[derive(Clone)]
-pub(super) struct Arguments(Arc<Mutex<Result<Value, Faults>>>);
-
-impl Arguments {
-    pub fn new(arguments: Result<Value, Faults>) -> Self {
-        Self(Arc::new(Mutex::new(arguments)))
-    }
-
-    pub fn take(extensions: &Extensions) -> Result<Value, Faults> {
-        let over_http = || extensions.get::<axum::http::request::Parts>()?.extensions.get::<Self>();
-        let held = extensions.get::<Self>().or_else(over_http).and_then(|arguments| arguments.0.lock().ok());
-        held.map_or(Ok(Value::Null), |mut arguments| std::mem::replace(&mut arguments, Ok(Value::Null)))
-    }
-}
+/// A call this small is checked in well under a millisecond, so it may run on the thread that read it.
+const QUICK_BYTES: usize = 4 << 10;
 
 pub(super) struct Message {
     /// Everything but the arguments.
     pub envelope: Value,
     pub arguments: Result<Value, Faults>,
+    bytes: usize,
+}
+
+/// The share of `BYTES_IN_FLIGHT` that a message of this size takes.
+pub(super) fn weight(bytes: usize) -> u32 {
+    bytes.clamp(BYTES_IN_FLIGHT / CALLS_IN_FLIGHT, MESSAGE_BYTES) as u32
+}
+
+impl Message {
+    pub fn weight(&self) -> u32 {
+        weight(self.bytes)
+    }
+
+    pub fn is_quick(&self, tool: &Tool) -> bool {
+        let is_slow = |arguments: &Value| {
+            arguments.is_string() || tool.slow_inputs.iter().any(|name| arguments.get(name).is_some())
+        };
+        self.bytes <= QUICK_BYTES && !self.arguments.as_ref().is_ok_and(is_slow)
+    }
+}
+
+/// A call on its way through rmcp, with its share of `BYTES_IN_FLIGHT`.
+pub(super) type Admitted = (Message, Option<OwnedSemaphorePermit>);
+
+#[derive(Clone)]
+pub(super) struct Arguments(Arc<Mutex<Option<Admitted>>>);
+
+impl Arguments {
+    pub fn new(message: Message, share: Option<OwnedSemaphorePermit>) -> Self {
+        Self(Arc::new(Mutex::new(Some((message, share)))))
+    }
+
+    pub fn take(extensions: &Extensions) -> Option<Admitted> {
+        let over_http = || extensions.get::<axum::http::request::Parts>()?.extensions.get::<Self>();
+        extensions.get::<Self>().or_else(over_http)?.0.lock().ok()?.take()
+    }
 }
 
 /// Bytes that hold no message.
@@ -66,7 +94,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Message, Unreadable> {
             let is_call = envelope["method"] == "tools/call";
             let params = envelope.get_mut("params").and_then(Value::as_object_mut).filter(|_| is_call);
             let arguments = params.and_then(|params| params.swap_remove("arguments")).unwrap_or_default();
-            Ok(Message { envelope, arguments: Ok(arguments) })
+            Ok(Message { envelope, arguments: Ok(arguments), bytes: bytes.len() })
         }
         Err(error) => {
             let mut skim = Skim::default();
@@ -82,7 +110,7 @@ pub(super) fn salvage(skim: &Skim, error: &JsonError) -> Result<Message, Unreada
         return Err(Unreadable::new(skim.id(), ErrorCode::PARSE_ERROR, error));
     }
     match skim.envelope().filter(|envelope| envelope["method"] == "tools/call") {
-        Some(envelope) => Ok(Message { envelope, arguments: Err(Faults::one("/", error.to_string())) }),
+        Some(envelope) => Ok(Message { envelope, arguments: Err(Faults::one("/", error.to_string())), bytes: 0 }),
         None => Err(Unreadable::new(skim.id(), ErrorCode::INVALID_REQUEST, error)),
     }
 }

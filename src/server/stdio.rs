@@ -1,86 +1,166 @@
 //! MCP over standard input and output, one JSON message a line.
 //!
 //! A plain thread reads and replies are written directly, which is as quick on a socket as on a pipe and
-//! works on every platform.
+//! works on every platform. That thread answers small calls itself: handing one to another thread takes
+//! longer than checking it. All else goes to rmcp.
 
 use std::io::{self, BufReader, Write};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use rmcp::model::{ClientJsonRpcMessage, ErrorCode, GetExtensions, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage, ServerJsonRpcMessage, ServerResult};
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServiceExt};
 use serde::Deserialize;
-use tokio::sync::mpsc;
+use serde_json::Value;
+use tokio::runtime::Handle;
+use tokio::sync::{Semaphore, mpsc};
 
-use super::Handler;
 use super::framing::Frame;
 use super::inbound::{Arguments, Message, Unreadable};
+use super::{Handler, call};
+use crate::checks::{Cancel, Tool};
+use crate::input::limits::BYTES_IN_FLIGHT;
 
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
-fn write_line(mut line: String) -> io::Result<()> {
-    line.push('\n');
+fn write_line(line: impl Into<Vec<u8>>) -> io::Result<()> {
+    let mut line = line.into();
+    line.push(b'\n');
     let mut output = io::stdout().lock();
-    output.write_all(line.as_bytes())?;
+    output.write_all(&line)?;
     output.flush()
 }
 
-fn for_rmcp(message: Message) -> Result<ClientJsonRpcMessage, Unreadable> {
-    let is_reply = message.envelope.get("result").or(message.envelope.get("error")).is_some();
-    let id = message.envelope.get("id").filter(|id| !id.is_null() && !is_reply);
-    match ClientJsonRpcMessage::deserialize(&message.envelope) {
-        Ok(ClientJsonRpcMessage::Request(mut request)) => {
-            request.request.extensions_mut().insert(Arguments::new(message.arguments));
-            Ok(ClientJsonRpcMessage::Request(request))
+fn refuse(unreadable: &Unreadable) -> io::Result<()> {
+    unreadable.ids.iter().try_for_each(|id| write_line(unreadable.reply(id)))
+}
+
+struct Reader {
+    handler: Handler,
+    to_rmcp: mpsc::Sender<ClientJsonRpcMessage>,
+    /// Set once the handshake is answered. Without one, rmcp must check each request's metadata.
+    is_initialized: Arc<AtomicBool>,
+    /// Reading pauses while too many bytes of calls are unanswered.
+    room: Arc<Semaphore>,
+    runtime: Handle,
+}
+
+impl Reader {
+    fn run(self) -> io::Result<()> {
+        let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
+        while let Some(frame) = Frame::line(&mut input)? {
+            match frame.read() {
+                Ok(message) => match self.direct_tool(&message) {
+                    Some(tool) => Self::answer(tool, message)?,
+                    None => self.forward(message)?,
+                },
+                Err(unreadable) => refuse(&unreadable)?,
+            }
         }
-        Ok(other) if id.is_none() => Ok(other),
-        _ => Err(Unreadable::new(
-            id.cloned(),
-            ErrorCode::INVALID_REQUEST,
-            "A request needs \"jsonrpc\": \"2.0\", an id that is a string or whole number, a method, and params that are an object.",
-        )),
+        Ok(())
+    }
+
+    /// The tool of a small, plain call that needs nothing from rmcp.
+    fn direct_tool(&self, message: &Message) -> Option<&'static Tool> {
+        let (envelope, params) = (&message.envelope, &message.envelope["params"]);
+        let is_plain = envelope["method"] == "tools/call"
+            && envelope["jsonrpc"] == "2.0"
+            && (envelope["id"].is_i64() || envelope["id"].is_string())
+            && params["_meta"]["io.modelcontextprotocol/protocolVersion"].is_null();
+        let tool = self.handler.tool(params["name"].as_str()?).ok()?;
+        (is_plain && message.is_quick(tool) && self.is_initialized.load(Ordering::Acquire)).then_some(tool)
+    }
+
+    fn answer(tool: &Tool, message: Message) -> io::Result<()> {
+        // Holding the output makes a shutdown wait for this reply.
+        let _output = io::stdout().lock();
+        let id = &message.envelope["id"];
+        match call::run(tool, message.arguments, Cancel::default()) {
+            Ok(report) => write_line(call::reply_line(id, &report)?),
+            Err(error) => refuse(&Unreadable::new(Some(id.clone()), error.code, error.message)),
+        }
+    }
+
+    fn forward(&self, message: Message) -> io::Result<()> {
+        let is_reply = message.envelope.get("result").or(message.envelope.get("error")).is_some();
+        let id: Option<Value> = message.envelope.get("id").filter(|id| !id.is_null() && !is_reply).cloned();
+        let parsed = match ClientJsonRpcMessage::deserialize(&message.envelope) {
+            Ok(ClientJsonRpcMessage::Request(mut request)) => {
+                let share = self.runtime.block_on(self.room.clone().acquire_many_owned(message.weight())).ok();
+                request.request.extensions_mut().insert(Arguments::new(message, share));
+                ClientJsonRpcMessage::Request(request)
+            }
+            Ok(other) if id.is_none() => other,
+            _ => {
+                let shape = "A request needs \"jsonrpc\": \"2.0\", an id that is a string or whole number, a method, and params that are an object.";
+                return refuse(&Unreadable::new(id, ErrorCode::INVALID_REQUEST, shape));
+            }
+        };
+        self.to_rmcp.blocking_send(parsed).map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
-fn read_messages(messages: &mpsc::Sender<ClientJsonRpcMessage>) -> io::Result<()> {
-    let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
-    while let Some(frame) = Frame::line(&mut input)? {
-        match frame.read().and_then(for_rmcp) {
-            Ok(message) => messages.blocking_send(message).map_err(|_| io::ErrorKind::BrokenPipe)?,
-            Err(unreadable) => unreadable.ids.iter().try_for_each(|id| write_line(unreadable.reply(id)))?,
-        }
-    }
-    Ok(())
+struct Lines {
+    from_reader: mpsc::Receiver<ClientJsonRpcMessage>,
+    is_initialized: Arc<AtomicBool>,
+    /// `None` once the signal has come.
+    shutdown: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
 }
-
-struct Lines(mpsc::Receiver<ClientJsonRpcMessage>);
 
 impl Transport<RoleServer> for Lines {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        std::future::ready(serde_json::to_string(&message).map_err(io::Error::from).and_then(write_line))
+        let _output = io::stdout().lock();
+        if matches!(&message, JsonRpcMessage::Response(reply) if matches!(reply.result, ServerResult::InitializeResult(_)))
+        {
+            self.is_initialized.store(true, Ordering::Release);
+        }
+        std::future::ready(serde_json::to_vec(&message).map_err(io::Error::from).and_then(write_line))
     }
 
+    /// A signal ends input, after which rmcp finishes the calls in flight.
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.0.recv().await
+        if let Some(shutdown) = &mut self.shutdown {
+            tokio::select! {
+                message = self.from_reader.recv() => return message,
+                () = shutdown => self.shutdown = None,
+            }
+            self.from_reader.close();
+        }
+        self.from_reader.recv().await
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        Ok(())
+        io::stdout().lock().flush()
     }
 }
 
-/// Serves until input ends.
+/// Serves until input ends or a signal comes.
 pub(crate) fn serve(handler: Handler) -> io::Result<()> {
-    let (sender, receiver) = mpsc::channel(1);
-    std::thread::Builder::new().spawn(move || read_messages(&sender))?;
-    tracing::info!("ct-mcp {} is serving on stdio", env!("CARGO_PKG_VERSION"));
-    super::runtime()?.block_on(async {
-        match handler.serve(Lines(receiver)).await {
+    let runtime = super::runtime()?;
+    let (to_rmcp, from_reader) = mpsc::channel(1);
+    let is_initialized = Arc::new(AtomicBool::new(false));
+    let room = Arc::new(Semaphore::new(BYTES_IN_FLIGHT));
+    let reader = Reader {
+        handler: handler.clone(),
+        to_rmcp,
+        is_initialized: is_initialized.clone(),
+        room,
+        runtime: runtime.handle().clone(),
+    };
+    std::thread::Builder::new().spawn(move || reader.run())?;
+    runtime.block_on(async {
+        let lines = Lines { from_reader, is_initialized, shutdown: Some(Box::pin(super::shutdown_signal()?)) };
+        tracing::info!("ct-mcp {} is serving on stdio", env!("CARGO_PKG_VERSION"));
+        match handler.serve(lines).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(error) => Err(io::Error::other(error)),
+            // Its details would quote the client's message.
+            Err(_) => Err(io::Error::other("The client did not complete the MCP handshake.")),
         }
     })
 }

@@ -86,6 +86,8 @@ impl Check for Concurrency {
     const EXAMPLE: &'static str = include_str!("example.json");
     const RULES: &'static [Rule] = &[HAZARD, steps::WEAK_PROTECTION, steps::UNCHECKED];
 
+    const SLOW_INPUTS: &'static [&'static str] = &["actors"];
+
     fn accept_aliases(arguments: &mut Map<String, Value>, _: &mut Context) {
         for name in ["shared_resources", "protections"] {
             match arguments.get_mut(name) {

@@ -1,7 +1,11 @@
 //! MCP over streamable HTTP, without sessions, so that any replica can answer any call.
 
+mod access;
+mod listener;
+
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
@@ -13,12 +17,14 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Handler;
 use super::framing::Frame;
-use super::inbound::{Arguments, Unreadable};
+use super::inbound::{Arguments, Unreadable, weight};
 use crate::input::json::JsonError;
-use crate::input::limits::MESSAGE_BYTES;
+use crate::input::limits::{BYTES_IN_FLIGHT, MESSAGE_BYTES};
+pub(crate) use access::Access;
 
 pub(crate) const HEALTH_PATH: &str = "/healthz";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "::1"];
@@ -32,10 +38,16 @@ pub(crate) struct Settings {
     pub path: String,
     pub allowed_hosts: Vec<String>,
     pub allowed_origins: Vec<String>,
+    pub access: Access,
+    /// For headers, for a body, for a stalled write and for an idle connection.
+    pub timeout: Duration,
 }
 
 struct Site {
     path: String,
+    access: Access,
+    timeout: Duration,
+    room: Arc<Semaphore>,
     mcp: StreamableHttpService<Handler, NeverSessionManager>,
 }
 
@@ -51,42 +63,69 @@ fn refusal(status: StatusCode, unreadable: &Unreadable) -> Response {
     json_response(status, unreadable.reply(id))
 }
 
-async fn read_body(mut body: Body) -> Result<Frame, Response> {
+/// A refusal that comes before the message is read.
+fn turn_away(status: StatusCode, message: &str) -> Response {
+    let mut response = refusal(status, &Unreadable::new(None, ErrorCode::INVALID_REQUEST, message));
+    let advice = match status {
+        StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+        StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
+        _ => (header::CONNECTION, "close"),
+    };
+    response.headers_mut().insert(advice.0, header::HeaderValue::from_static(advice.1));
+    response
+}
+
+/// Reads a body, taking room for it as it grows. Without room it is read to its end and dropped.
+async fn read_body(mut body: Body, room: &Arc<Semaphore>) -> Result<(Frame, OwnedSemaphorePermit), Response> {
     let (mut frame, mut length) = (Frame::default(), 0);
+    let mut share = room.clone().try_acquire_many_owned(weight(0)).ok();
     while length < DRAIN_BYTES
         && let Some(piece) = body.frame().await
     {
-        let piece = piece.map_err(|_| {
-            refusal(StatusCode::BAD_REQUEST, &Unreadable::new(None, ErrorCode::PARSE_ERROR, "The body was cut short."))
-        })?;
-        let bytes = piece.into_data().unwrap_or_default();
+        let bytes = piece
+            .map_err(|_| turn_away(StatusCode::BAD_REQUEST, "The body was cut short."))?
+            .into_data()
+            .unwrap_or_default();
         length += bytes.len();
-        frame.push(&bytes);
+        share = share.and_then(|mut share| {
+            share.merge(room.clone().try_acquire_many_owned(weight(length) - share.num_permits() as u32).ok()?);
+            Some(share)
+        });
+        if share.is_some() { frame.push(&bytes) } else { frame = Frame::default() }
     }
-    match &frame.overflow {
-        Some(skim) => Err(refusal(
+    match (&frame.overflow, share) {
+        (_, None) => Err(turn_away(
+            StatusCode::SERVICE_UNAVAILABLE,
+            "The server has too many calls in flight. Try again in a second.",
+        )),
+        (Some(skim), _) => Err(refusal(
             StatusCode::PAYLOAD_TOO_LARGE,
             &Unreadable::new(skim.id(), ErrorCode::INVALID_REQUEST, JsonError::TooLarge),
         )),
-        None => Ok(frame),
+        (None, Some(share)) => Ok((frame, share)),
     }
 }
 
 async fn endpoint(site: &Site, request: Request) -> Result<Response, Response> {
+    if !site.access.admits(request.headers()) {
+        return Err(turn_away(
+            StatusCode::UNAUTHORIZED,
+            "Send the server's token in the header \"Authorization: Bearer TOKEN\".",
+        ));
+    }
     if request.method() != Method::POST {
         return Ok(site.mcp.handle(request).await.into_response());
     }
     let (mut parts, body) = request.into_parts();
-    let message = read_body(body).await?.read();
+    let too_slow = |_| turn_away(StatusCode::REQUEST_TIMEOUT, "The body did not arrive in time.");
+    let (frame, share) = tokio::time::timeout(site.timeout, read_body(body, &site.room)).await.map_err(too_slow)??;
+    let message = frame.read();
     parts.headers.remove(header::CONTENT_LENGTH);
     match message {
         Ok(message) => {
-            parts.extensions.insert(Arguments::new(message.arguments));
-            Ok(site
-                .mcp
-                .handle(Request::from_parts(parts, Body::from(message.envelope.to_string())))
-                .await
-                .into_response())
+            let envelope = Body::from(message.envelope.to_string());
+            parts.extensions.insert(Arguments::new(message, Some(share)));
+            Ok(site.mcp.handle(Request::from_parts(parts, envelope)).await.into_response())
         }
         Err(unreadable) => {
             // rmcp still judges the headers, and its refusal comes first.
@@ -127,26 +166,40 @@ impl Site {
             .with_allowed_origins(LOOPBACK_ORIGINS.map(String::from).into_iter().chain(settings.allowed_origins));
         Self {
             path: settings.path,
+            access: settings.access,
+            timeout: settings.timeout,
+            room: Arc::new(Semaphore::new(BYTES_IN_FLIGHT)),
             mcp: StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config),
         }
     }
 }
 
+async fn bind(Settings { host, port, access, .. }: &Settings) -> io::Result<TcpListener> {
+    let cannot = |error: io::Error| {
+        io::Error::other(format!("Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."))
+    };
+    let addresses: Vec<_> = tokio::net::lookup_host((host.as_str(), *port)).await.map_err(cannot)?.collect();
+    if !access.may_listen_on(&addresses) {
+        return Err(io::Error::other(format!(
+            "{host} can be reached from other machines. Set CT_MCP_TOKEN to require a bearer token, or pass --no-auth to let anyone call."
+        )));
+    }
+    TcpListener::bind(addresses.as_slice()).await.map_err(cannot)
+}
+
+/// Serves until a signal comes, and then finishes the calls in flight.
 pub(crate) fn serve(handler: Handler, settings: Settings) -> io::Result<()> {
     super::runtime()?.block_on(async {
-        let listener = TcpListener::bind((settings.host.as_str(), settings.port)).await.map_err(|error| {
-            io::Error::other(format!(
-                "Cannot listen on {}, port {}: {error}. Choose another --host or --port.",
-                settings.host, settings.port
-            ))
-        })?;
+        let (listener, shutdown) = (bind(&settings).await?, super::shutdown_signal()?);
         tracing::info!(
             "ct-mcp {} is serving on http://{}{}",
             env!("CARGO_PKG_VERSION"),
             listener.local_addr()?,
             settings.path
         );
-        let site = Arc::new(Site::new(handler, settings));
-        axum::serve(listener, axum::Router::new().fallback(answer).with_state(site)).await
+        let timeout = settings.timeout;
+        let routes = axum::Router::new().fallback(answer).with_state(Arc::new(Site::new(handler, settings)));
+        listener::run(listener, routes, timeout, shutdown).await;
+        Ok(())
     })
 }
