@@ -24,16 +24,19 @@ mod error;
 mod expr;
 mod finding;
 mod flow;
+mod gate;
 mod graph;
 mod input;
 mod math;
 mod render;
 mod server;
+mod store;
 mod text;
 mod toolsets;
 
 pub use error::Error;
 pub use finding::{Finding, Report, Verdict};
+pub use gate::{Decision, Gate, GateResult, Mode};
 
 /// Runs the tool named `tool` on the arguments that an MCP client would send.
 ///

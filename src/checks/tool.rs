@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use serde_json::{Map, Value, json};
 
 use super::{Call, Check};
-use crate::finding::{Context, Enforced, Faults, Report, Rule, STALL, quote};
+use crate::finding::{Context, Enforced, Faults, Findings, Report, Rule, STALL, quote};
 use crate::input::{self, Shape};
 
 type Schema = Map<String, Value>;
@@ -19,6 +19,7 @@ pub(crate) struct Tool {
     input_schema: fn() -> Schema,
     output_schema: fn() -> Schema,
     run: fn(&Shape, Value, Call) -> Result<Report, Faults>,
+    validate: fn(&Shape, Value) -> Result<(), Faults>,
     shape: OnceLock<Shape>,
 }
 
@@ -33,6 +34,7 @@ impl Tool {
             input_schema: input::input_schema::<C>,
             output_schema: input::output_schema::<Enforced<'static, C::Output>>,
             run: run::<C>,
+            validate: |shape, arguments| input::read(shape, arguments, C::validate, &mut Findings::default()).map(drop),
             shape: OnceLock::new(),
         }
     }
@@ -58,13 +60,21 @@ impl Tool {
         (self.output_schema)()
     }
 
+    fn shape(&self) -> &Shape {
+        self.shape.get_or_init(|| Shape::of(&self.input_schema()))
+    }
+
+    /// Whether the tool would accept these arguments.
+    pub fn validate(&self, arguments: Value) -> Result<(), Faults> {
+        (self.validate)(self.shape(), arguments)
+    }
+
     pub fn call(&self, arguments: Value) -> Report {
         self.call_with(arguments, Call::default())
     }
 
     pub fn call_with(&self, arguments: Value, call: Call) -> Report {
-        let shape = self.shape.get_or_init(|| Shape::of(&self.input_schema()));
-        (self.run)(shape, arguments, call).unwrap_or_else(Report::refused)
+        (self.run)(self.shape(), arguments, call).unwrap_or_else(Report::refused)
     }
 }
 

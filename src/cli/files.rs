@@ -43,6 +43,17 @@ impl Source {
         self.0.as_ref().map_or_else(|| "<stdin>".into(), |path| path.display().to_string())
     }
 
+    pub fn size(&self) -> Option<u64> {
+        Some(self.0.as_ref()?.metadata().ok()?.len()).filter(|size| *size > 0)
+    }
+
+    pub fn is_file(&self, other: &Path) -> bool {
+        self.0
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok())
+            .is_some_and(|path| other.canonicalize().is_ok_and(|other| path == other))
+    }
+
     pub fn open(&self) -> Result<Box<dyn Read>, ReadError> {
         match self.0.as_deref() {
             None => Ok(Box::new(io::stdin())),

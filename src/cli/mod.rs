@@ -1,8 +1,10 @@
 //! The command line: one file per subcommand.
 
+mod calibration;
 mod call;
 mod check;
 mod files;
+mod gate;
 mod hook;
 mod serve;
 mod tools;
@@ -40,6 +42,8 @@ enum Command {
     Hook(hook::Hook),
     Call(call::Call),
     Tools(tools::Tools),
+    Gate(Box<gate::Gate>),
+    Calibration(calibration::Calibration),
 }
 
 /// Why a command stopped, and its exit status.
@@ -62,6 +66,16 @@ fn status(verdict: Verdict) -> u8 {
         Verdict::Blocked => BLOCKED,
         Verdict::Invalid => BAD_INPUT,
     }
+}
+
+/// Parses a flag's value as one of an enum's names.
+fn one_of<T>() -> impl clap::builder::TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + std::str::FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    clap::builder::TypedValueParser::try_map(clap::builder::PossibleValuesParser::new(T::VARIANTS), |name: String| {
+        name.parse::<T>()
+    })
 }
 
 /// Prints a line, in colour only on a terminal. A reader that has gone away, as `head` does, is no failure.
@@ -98,6 +112,8 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Check(command)) => command.run(),
         Some(Command::Hook(command)) => command.run(),
         Some(Command::Call(command)) => command.run(),
+        Some(Command::Gate(command)) => command.run(),
+        Some(Command::Calibration(command)) => command.run(),
         Some(Command::Tools(command)) => command.run(),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| {

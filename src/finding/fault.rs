@@ -50,3 +50,9 @@ impl Faults {
         self.list.is_empty()
     }
 }
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}: {}", self.path, self.message)
+    }
+}

@@ -24,3 +24,8 @@ pub(crate) fn to_json(value: &impl Serialize) -> String {
     let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, WholeNumbers));
     written.ok().and_then(|()| String::from_utf8(bytes).ok()).unwrap_or_else(|| "null".into())
 }
+
+/// The same, indented.
+pub(crate) fn to_pretty_json(value: &impl Serialize) -> String {
+    format!("{:#}", serde_json::from_str::<serde_json::Value>(&to_json(value)).unwrap_or_default())
+}

@@ -12,8 +12,8 @@ use std::ops::Range;
 
 pub(crate) use context::Context;
 pub(crate) use evidence::{Bar, Drawing, Emphasis, GraphEdge, GraphNode};
-pub(crate) use fault::Faults;
-pub(crate) use json::to_json;
+pub(crate) use fault::{Fault, Faults};
+pub(crate) use json::{to_json, to_pretty_json};
 pub(crate) use report::{Enforced, STALL};
 pub use report::{Report, Verdict};
 

@@ -126,6 +126,12 @@ impl Report {
         Self { verdict, json, findings: Findings::default(), faults, drawings: Vec::new() }
     }
 
+    /// The tool's whole result, taken out of `partial` when it blocked.
+    pub(crate) fn result(&self) -> serde_json::Value {
+        let mut reply: serde_json::Value = serde_json::from_str(&self.json).unwrap_or_default();
+        reply.get_mut("partial").map(serde_json::Value::take).unwrap_or(reply)
+    }
+
     /// Whether the call passed, was blocked or was refused.
     pub fn verdict(&self) -> Verdict {
         self.verdict

@@ -22,12 +22,13 @@ struct Walk<'s, 'w> {
     path: Vec<Step<'s>>,
     faults: Faults,
     is_usable: bool,
-    warnings: &'w mut Findings,
+    /// `None` in a strict walk, which forgives nothing and so has nothing to warn of.
+    warnings: Option<&'w mut Findings>,
     /// Looking for misspellings is costly, so only the first unknown fields get it.
     guesses_left: usize,
 }
 
-pub(super) fn conform(shape: &Shape, value: &mut Value, warnings: &mut Findings) -> Outcome {
+pub(super) fn conform(shape: &Shape, value: &mut Value, warnings: Option<&mut Findings>) -> Outcome {
     let mut walk = Walk { path: Vec::new(), faults: Faults::default(), is_usable: true, warnings, guesses_left: 200 };
     walk.value(shape, value);
     Outcome { faults: walk.faults, is_usable: walk.is_usable }
@@ -64,7 +65,8 @@ impl<'s> Walk<'s, '_> {
 
     /// Returns false when the value had to be replaced whole.
     fn value(&mut self, shape: &'s Shape, value: &mut Value) -> bool {
-        if matches!(shape, Shape::List { .. } | Shape::Object(_)) {
+        let is_strict = self.warnings.is_none();
+        if !is_strict && matches!(shape, Shape::List { .. } | Shape::Object(_)) {
             unwrap_text(value);
         }
         let problem = match (shape, &mut *value) {
@@ -87,7 +89,7 @@ impl<'s> Walk<'s, '_> {
                 self.object(fields, map);
                 return true;
             }
-            _ => match scalar::conform(shape, value) {
+            _ => match scalar::conform(shape, value, is_strict) {
                 Ok(()) => return true,
                 Err(problem) => problem,
             },
@@ -98,7 +100,9 @@ impl<'s> Walk<'s, '_> {
     }
 
     fn object(&mut self, fields: &'s [Field], map: &mut Map<String, Value>) {
-        map.retain(|_, value| !value.is_null());
+        map.retain(|key, value| {
+            !value.is_null() || (self.warnings.is_none() && fields.iter().all(|field| field.name != *key))
+        });
         let mut known = 0;
         for field in fields {
             self.path.push(Step::Key(&field.name));
@@ -123,26 +127,43 @@ impl<'s> Walk<'s, '_> {
     }
 
     fn missing(&mut self, field: &Field, fields: &[Field], map: &mut Map<String, Value>) {
-        self.fault(|name| {
+        let own = self.path.pop_if(|_| self.warnings.is_none());
+        let name = format!("`{}`", field.name);
+        self.fault(|_| {
             let unknown = map.keys().filter(|key| fields.iter().all(|field| field.name != **key));
             match nearest(&field.name, unknown.map(String::as_str)) {
                 Some(key) => format!("{name} is missing. Rename {} to {name}.", quote(key)),
                 None => format!("{name} is missing. Send {}.", field.shape.wanted()),
             }
         });
+        self.path.extend(own);
         map.insert(field.name.clone(), field.shape.stand_in());
     }
 
     fn unknown_fields(&mut self, fields: &[Field], map: &Map<String, Value>) {
         let unknown = map.keys().filter(|key| fields.iter().all(|field| field.name != **key));
+        if self.warnings.is_none() {
+            let names = || fields.iter().map(|field| field.name.as_str());
+            let known = || names().collect::<Vec<_>>().join(", ");
+            return unknown.for_each(|key| {
+                self.fault(|_| {
+                    format!(
+                        "The field {} is unknown.{} The fields here are {}.",
+                        quote(key),
+                        super::suggestion(key, names()),
+                        known()
+                    )
+                })
+            });
+        }
         for key in unknown.take(self.guesses_left) {
             self.guesses_left -= 1;
             let absent = || fields.iter().map(|field| field.name.as_str()).filter(|name| !map.contains_key(*name));
             // "duration" for "duration_hours" is as likely a slip as a wrong letter.
             let shortened = || absent().find(|name| key.len() > 3 && name.split('_').any(|part| part == key));
-            if let Some(meant) = nearest(key, absent()).or_else(shortened) {
+            if let Some((meant, warnings)) = nearest(key, absent()).or_else(shortened).zip(self.warnings.as_mut()) {
                 let place = pointer(&self.path);
-                self.warnings.push(UNKNOWN_FIELD.warn(
+                warnings.push(UNKNOWN_FIELD.warn(
                     format!("The field `{}` at {place} is unknown and was ignored.", excerpt(key)),
                     format!("Did you mean `{meant}`?"),
                 ));

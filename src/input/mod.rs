@@ -38,7 +38,7 @@ pub(crate) fn read<T: DeserializeOwned>(
     validate: fn(&T, &mut Faults),
     warnings: &mut Findings,
 ) -> Result<T, Faults> {
-    let conform::Outcome { mut faults, is_usable } = conform::conform(shape, &mut value, warnings);
+    let conform::Outcome { mut faults, is_usable } = conform::conform(shape, &mut value, Some(warnings));
     if !is_usable {
         return Err(faults);
     }
@@ -59,6 +59,12 @@ pub(crate) fn read<T: DeserializeOwned>(
     faults.omitted += further.omitted;
     further.list.into_iter().for_each(|fault| faults.add(fault.path, fault.message));
     if faults.is_empty() { Ok(input) } else { Err(faults) }
+}
+
+/// Refuses what `read` would mend or ignore. A missing or unknown field is reported at its parent.
+pub(crate) fn require_exactly(shape: &Shape, value: &mut Value) -> Result<(), Faults> {
+    let faults = conform::conform(shape, value, None).faults;
+    if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 
 /// Refuses every item of the list at `path` whose `field` repeats an earlier one.

@@ -18,10 +18,13 @@ pub(super) fn describe(value: &Value) -> String {
 }
 
 /// Mends the form of `value`, or says what is wrong as the rest of a sentence about the field.
-pub(super) fn conform(shape: &Shape, value: &mut Value) -> Result<(), String> {
+pub(super) fn conform(shape: &Shape, value: &mut Value, is_strict: bool) -> Result<(), String> {
     let wrong = |value: &Value| format!("is {}. Send {}.", describe(value), shape.wanted());
     match (shape, &*value) {
         (Shape::Any, _) | (Shape::Flag, Value::Bool(_)) => {}
+        (Shape::Flag | Shape::Number(_) | Shape::Integer(_), Value::String(_)) if is_strict => {
+            return Err(wrong(value));
+        }
         (Shape::Flag, Value::String(text)) => {
             *value = text.trim().to_ascii_lowercase().parse::<bool>().map_err(|_| wrong(value))?.into();
         }
@@ -53,7 +56,7 @@ pub(super) fn conform(shape: &Shape, value: &mut Value) -> Result<(), String> {
         (Shape::Choice(choices), Value::String(text)) if choices.contains(text) => {}
         (Shape::Choice(choices), Value::String(text)) => {
             let plain = text.trim().to_lowercase().replace([' ', '-'], "_");
-            if !choices.contains(&plain) {
+            if is_strict || !choices.contains(&plain) {
                 return Err(wrong(value) + &suggestion(text, choices.iter().map(String::as_str)));
             }
             *value = plain.into();

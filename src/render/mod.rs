@@ -6,8 +6,11 @@ mod mermaid;
 mod reference;
 mod report;
 mod safe;
+mod table;
 
 pub(crate) use mermaid::mermaid;
 pub(crate) use reference::{reference, tool_list, tool_list_json};
 pub(crate) use report::report;
 pub(crate) use safe::{printable, printable_json};
+
+pub(crate) use table::table;

@@ -41,9 +41,8 @@ fn inline(value: &Value) -> String {
     }
 }
 
-fn fields(json: &str) -> Vec<String> {
-    let reply: Value = serde_json::from_str(json).unwrap_or_default();
-    let result = reply.get("partial").unwrap_or(&reply).as_object().into_iter().flatten();
+fn fields(result: &Value) -> Vec<String> {
+    let result = result.as_object().into_iter().flatten();
     let shown: Vec<_> = result.filter(|(key, _)| !SHOWN_ELSEWHERE.contains(&key.as_str())).collect();
     let width = shown.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
     let line = |(key, value): (&String, &Value)| {
@@ -79,7 +78,7 @@ pub(crate) fn report(tool: &str, report: &Report) -> String {
         .chain([("errors", report.faults.omitted)]);
     remarks
         .extend(omitted.filter(|(_, count)| *count > 0).map(|(name, count)| format!("{name}: {count} more not shown")));
-    let details = if report.verdict() == Verdict::Invalid { Vec::new() } else { fields(report.json()) };
+    let details = if report.verdict() == Verdict::Invalid { Vec::new() } else { fields(&report.result()) };
     let drawn = report.drawings.iter().map(super::drawings::lines);
     let sections = [vec![format!("{style}{word}{style:#} {tool}")], remarks].into_iter().chain(drawn).chain([details]);
     sections.filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")

@@ -60,3 +60,8 @@ pub(crate) fn is_identifier(token: &Token<'_>) -> bool {
     let is_dotted = token.raw.split_once('.').is_some_and(|(head, tail)| head.len() > 1 && tail.len() > 1);
     token.is_word() && (is_camel || is_dotted || bytes.iter().any(|byte| *byte == b'_' || byte.is_ascii_digit()))
 }
+
+/// A text's size in a model's tokens, taken as four characters each.
+pub(crate) fn tokens_in(text: &str) -> usize {
+    text.chars().count().div_ceil(4)
+}

@@ -21,7 +21,7 @@ pub(crate) const INFLATION: Rule = Rule::new(
     "Blocks a claimed confidence more than 0.15 above the ceiling or above 100%, and one above 0.7 that rests on \
      assumptions with no falsification condition.",
 );
-const UNFALSIFIABLE: Rule = Rule::new(
+pub(crate) const UNFALSIFIABLE: Rule = Rule::new(
     "unfalsifiable_assumption",
     "Warns when an assumption with no real condition is capped at 0.3, and when conditions cannot be measured.",
 );

@@ -10,7 +10,7 @@ use crate::finding::{Findings, Rule, counted, excerpt, joined, quote};
 use crate::graph::{Graph, Precedence};
 use crate::input::limits::ORDERING_STEPS;
 
-pub(super) const CONFLICT: Rule = Rule::new(
+pub(crate) const CONFLICT: Rule = Rule::new(
     "resource_conflict",
     "Warns when two steps use a resource and neither depends on the other. Names are compared without case or outer spaces.",
 );

@@ -11,10 +11,11 @@ use crate::finding::{Drawing, Emphasis, Faults, Findings, GraphEdge, GraphNode, 
 use crate::graph::{Graph, Ids};
 use crate::input::{require_unique, suggestion};
 use crate::math::{Decimal, round};
+pub(crate) use conflicts::CONFLICT;
 use schedule::Timing;
 
-const CYCLE: Rule = Rule::new("cycle_detection", "Blocks steps that wait for each other.");
-const MISSING: Rule =
+pub(crate) const CYCLE: Rule = Rule::new("cycle_detection", "Blocks steps that wait for each other.");
+pub(crate) const MISSING: Rule =
     Rule::new("missing_prerequisite", "Blocks a dependency that names no step, and suggests the nearest id.");
 
 #[derive(Deserialize, JsonSchema)]

@@ -16,9 +16,9 @@ use crate::flow::hazard_in_prose;
 use crate::math::round;
 use crate::text::Document;
 
-const FLOOR: Rule =
+pub(crate) const FLOOR: Rule =
     Rule::new("quality_floor", "Blocks a text with no words, a phrase in a loop, and an overall score under 0.3.");
-const VAGUE: Rule = Rule::new("low_specificity", "Warns when specificity is under 0.15.");
+pub(crate) const VAGUE: Rule = Rule::new("low_specificity", "Warns when specificity is under 0.15.");
 const NOT_ENGLISH: Rule = Rule::new(
     "other_script",
     "Warns when most letters are not Latin, as hedges and structure are read in English only.",

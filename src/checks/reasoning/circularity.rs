@@ -7,7 +7,7 @@ use super::argument::Argument;
 use crate::finding::{Findings, Rule, excerpt, joined};
 use crate::graph::Graph;
 
-pub(super) const CYCLE: Rule = Rule::new(
+pub(crate) const CYCLE: Rule = Rule::new(
     "cycle_detection",
     "Blocks a loop of support, and an ungrounded conclusion that rests on a root with its own label.",
 );

@@ -7,7 +7,7 @@ use super::argument::Argument;
 use super::{NodeKind, Relation};
 use crate::finding::{Findings, Rule, joined};
 
-pub(super) const CONTRADICTION: Rule = Rule::new(
+pub(crate) const CONTRADICTION: Rule = Rule::new(
     "contradiction_detection",
     "Blocks a supported conclusion that a grounded node or an assumption contradicts, or whose every path of \
      support runs through a contested node. Warns when another path remains.",

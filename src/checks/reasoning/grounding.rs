@@ -5,8 +5,8 @@ use super::argument::Argument;
 use crate::finding::{Findings, Rule};
 use crate::math::round;
 
-pub(super) const ORPHAN: Rule = Rule::new("orphan_detection", "Blocks a conclusion that nothing supports.");
-pub(super) const GROUNDING: Rule = Rule::new(
+pub(crate) const ORPHAN: Rule = Rule::new("orphan_detection", "Blocks a conclusion that nothing supports.");
+pub(crate) const GROUNDING: Rule = Rule::new(
     "weak_grounding",
     "Warns when a supported conclusion has no path from evidence, when the score is under 0.5, and when there is no conclusion.",
 );

@@ -16,6 +16,9 @@ use crate::finding::{Drawing, Emphasis, Faults, GraphEdge, GraphNode, Rule, quot
 use crate::input::{require_unique, suggestion};
 use crate::math::round;
 use argument::Argument;
+pub(crate) use circularity::CYCLE;
+pub(crate) use contradiction::CONTRADICTION;
+pub(crate) use grounding::{GROUNDING, ORPHAN};
 
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Reasoning {

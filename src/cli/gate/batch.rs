@@ -1,0 +1,77 @@
+//! Many envelopes in one run. A bad line costs only itself.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::{Gate, status};
+use crate::cli::{BAD_INPUT, Outcome, complain, print};
+use crate::finding::to_json;
+use crate::input::json;
+use crate::input::limits::MESSAGE_BYTES;
+use crate::render::printable_json;
+
+/// The next line, of which no more is kept than shows that it is too long.
+fn next_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    if input.by_ref().take(MESSAGE_BYTES as u64 + 2).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.pop_if(|last| *last == b'\n').is_none() {
+        input.skip_until(b'\n')?;
+    }
+    Ok(Some(line))
+}
+
+/// It draws only when standard error is a terminal.
+fn progress(bytes: Option<u64>) -> ProgressBar {
+    let template = if bytes.is_some() { "{wide_bar} {percent}% {msg}" } else { "{spinner} {msg}" };
+    let bar = bytes.map_or_else(ProgressBar::new_spinner, ProgressBar::new);
+    bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+pub(super) fn run(gate: &Gate) -> Outcome {
+    if gate.out.as_ref().is_some_and(|out| gate.input.is_file(out)) {
+        return Err("--out names the input, which it would erase. Choose another file.".into());
+    }
+    let source = gate.input.open()?;
+    let mut runner = gate.runner()?;
+    let mut out =
+        gate.out.as_ref().map(std::fs::File::create).transpose().map_err(|error| gate.cannot_write(&error))?;
+    let bar = progress(gate.input.size());
+    let mut input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bar.wrap_read(source)));
+    let (mut number, mut worst, mut has_bad_line) = (0, None, false);
+    while let Some(line) =
+        next_line(&mut input).map_err(|error| format!("Cannot read {}: {error}.", gate.input.name()))?
+    {
+        number += 1;
+        if line.trim_ascii().is_empty() {
+            continue;
+        }
+        let text = printable_json(&match json::parse(&line) {
+            Ok(envelope) => {
+                let outcome = runner.decide(envelope)?;
+                worst = worst.max(Some(status(outcome.policy_decision)));
+                to_json(&outcome)
+            }
+            Err(error) => {
+                has_bad_line = true;
+                bar.suspend(|| complain(&format!("{}, line {number}: {error}", gate.input.name())));
+                json!({ "line": number, "error": error.to_string() }).to_string()
+            }
+        });
+        if std::io::IsTerminal::is_terminal(&std::io::stdout()) { bar.suspend(|| print(&text)) } else { print(&text) }?;
+        out.as_mut()
+            .map_or(Ok(()), |file| file.write_all((text + "\n").as_bytes()))
+            .map_err(|error| gate.cannot_write(&error))?;
+        bar.set_message(format!("line {number}"));
+    }
+    bar.finish_and_clear();
+    if has_bad_line {
+        Ok(BAD_INPUT)
+    } else {
+        worst.ok_or_else(|| format!("{} holds no envelope.", gate.input.name()).into())
+    }
+}

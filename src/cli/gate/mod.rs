@@ -1,0 +1,94 @@
+//! `ct-mcp gate`
+
+mod batch;
+mod options;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::files::Source;
+use super::{Failure, Outcome, print};
+use crate::finding::to_pretty_json;
+use crate::gate::{self, Decision, Settings};
+use crate::input::json;
+use crate::render::printable_json;
+use crate::store::calibration::Store;
+
+/// Decide whether an answer is released: PASS, WARN, REVISE or HUMAN_REVIEW
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0 on PASS and WARN, 1 on REVISE, 3 on HUMAN_REVIEW, 2 on bad flags, an unreadable file or bad JSON.\n\n\
+    Examples:\n  ct-mcp gate --input envelope.json --mode strict\n  \
+    ct-mcp gate --input - --model my-model --prompt 'Forecast our sales' --calibration-db runs.db\n  \
+    ct-mcp gate --batch --input envelopes.jsonl --out results.jsonl"
+)]
+pub(super) struct Gate {
+    /// The envelope, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    input: Source,
+    /// Also write the result to this file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Read one envelope a line and print one result a line; implied by a .jsonl file
+    #[arg(long)]
+    batch: bool,
+    #[command(flatten)]
+    options: options::Options,
+}
+
+fn read_json(source: &Source) -> Result<Value, Failure> {
+    Ok(json::parse(source.text()?.as_bytes()).map_err(|error| format!("{}: {error}", source.name()))?)
+}
+
+fn status(decision: Decision) -> u8 {
+    match decision {
+        Decision::Pass | Decision::Warn => 0,
+        Decision::Revise => 1,
+        Decision::HumanReview => 3,
+    }
+}
+
+/// The gate with its store, if it has one.
+struct Runner<'o> {
+    options: &'o options::Options,
+    settings: Settings,
+    store: Option<Store>,
+}
+
+impl Runner<'_> {
+    fn decide(&mut self, envelope: Value) -> Result<gate::Outcome, Failure> {
+        let mut outcome = gate::decide(envelope, &self.settings);
+        if let Some((store, calibration)) = self.store.as_mut().zip(outcome.calibration.clone()) {
+            let id = store.record(&outcome, &calibration, &self.options.labels())?;
+            outcome.calibration = Some(calibration.recorded_as(id));
+        }
+        Ok(outcome)
+    }
+}
+
+impl Gate {
+    fn runner(&self) -> Result<Runner<'_>, Failure> {
+        let mut settings = self.options.settings()?;
+        let store = self.options.store(&mut settings)?;
+        Ok(Runner { options: &self.options, settings, store })
+    }
+
+    fn cannot_write(&self, error: &std::io::Error) -> Failure {
+        format!("Cannot write {}: {error}.", self.out.clone().unwrap_or_default().display()).into()
+    }
+
+    pub fn run(self) -> Outcome {
+        if self.batch || [".jsonl", ".ndjson"].iter().any(|ending| self.input.name().ends_with(ending)) {
+            return batch::run(&self);
+        }
+        let envelope = read_json(&self.input)?;
+        let outcome = self.runner()?.decide(envelope)?;
+        let text = printable_json(&to_pretty_json(&outcome));
+        print(&text)?;
+        if let Some(path) = &self.out {
+            std::fs::write(path, text + "\n").map_err(|error| self.cannot_write(&error))?;
+        }
+        Ok(status(outcome.policy_decision))
+    }
+}

@@ -1,0 +1,309 @@
+//! Profiles: the metric gates and the cluster size that a kind of prompt gets.
+
+use std::sync::LazyLock;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::Route;
+use super::directives::Directive;
+use super::families::{self, Family};
+use super::metrics::{Comparator, METRICS, Metric};
+use crate::finding::{Faults, quote};
+use crate::input::{self, Shape};
+use crate::math::round;
+
+pub(super) const DEFAULT_CLUSTER: usize = 2;
+const DEFAULT_PRUNE_DAYS: u32 = 30;
+/// Adaptation needs this many samples, and moves a gate at most this far from its baseline.
+const ADAPT_FROM_SAMPLES: usize = 30;
+const MAX_ADAPTATION: f64 = 0.1;
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum SessionMode {
+    #[default]
+    SingleTurn,
+    MultiTurn,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+pub(crate) struct Profile {
+    #[schemars(length(min = 1))]
+    profile_id: String,
+    #[serde(default)]
+    selectors: Selectors,
+    #[schemars(range(min = 1))]
+    warning_route_revision_threshold: Option<usize>,
+    #[serde(default)]
+    metric_gates: Map<String, Value>,
+    #[schemars(range(min = 0, max = 36_500))]
+    prune_raw_run_days: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+struct Selectors {
+    model: Option<String>,
+    prompt_family: Option<String>,
+    session_mode: Option<SessionMode>,
+}
+
+static BUILT_IN: LazyLock<Vec<Profile>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("profiles.json")).unwrap_or_default());
+
+/// Reads a list of profiles, or one, strictly.
+pub(crate) fn read(value: Value) -> Result<Vec<Profile>, Faults> {
+    let mut schema = Value::Object(input::input_schema::<Profile>());
+    for metric in &METRICS {
+        let tool = &mut schema["properties"]["metric_gates"]["properties"][metric.tool()];
+        tool["type"] = "object".into();
+        tool["properties"][metric.gate] = json!({ "type": if metric.is_flag() { "boolean" } else { "number" } });
+    }
+    let shape = Shape::List {
+        item: schema.as_object().map_or(Shape::Any, Shape::of).into(),
+        min: 1,
+        max: input::limits::ITEMS,
+    };
+    let mut list = match value {
+        Value::Object(mut wrapper) if wrapper.len() == 1 && wrapper.contains_key("profiles") => {
+            wrapper["profiles"].take()
+        }
+        Value::Object(_) => json!([value]),
+        other => other,
+    };
+    input::require_exactly(&shape, &mut list)?;
+    let profiles: Vec<Profile> = serde_json::from_value(list).map_err(|error| Faults::one("/", error.to_string()))?;
+    let mut faults = Faults::default();
+    input::require_unique("", "profile_id", profiles.iter().map(|profile| profile.profile_id.as_str()), &mut faults);
+    if faults.is_empty() { Ok(profiles) } else { Err(faults) }
+}
+
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum FamilySource {
+    Locked,
+    Explicit,
+    PromptInferred,
+    Default,
+}
+
+#[derive(Default)]
+pub(crate) struct Request<'a> {
+    pub model: Option<&'a str>,
+    pub prompt: Option<&'a str>,
+    pub locked_family: Option<&'a str>,
+    pub family: Option<&'a str>,
+    pub profile_id: Option<&'a str>,
+    pub session_mode: SessionMode,
+    pub session_depth: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct GateFailure {
+    pub tool: &'static str,
+    pub metric_name: &'static str,
+    observed_value: f64,
+    required_value: f64,
+    comparator: Comparator,
+    pub description: String,
+    #[serde(skip)]
+    pub(super) directive: Directive,
+}
+
+#[derive(Debug, Clone, Serialize)]
+struct Override {
+    tool: &'static str,
+    metric_name: &'static str,
+    comparator: Comparator,
+    baseline_threshold: f64,
+    adapted_threshold: f64,
+    sample_count: usize,
+    mean_value: f64,
+    stddev_value: f64,
+    window_days: u32,
+}
+
+/// The count, mean and population standard deviation of a metric over recent released runs.
+pub(crate) struct History {
+    pub count: usize,
+    pub mean: f64,
+    pub deviation: f64,
+    pub days: u32,
+}
+
+/// The family and profile that a run is locked to.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Calibration {
+    pub profile_id: String,
+    pub model: String,
+    pub prompt_family: String,
+    prompt_family_source: FamilySource,
+    pub session_mode: SessionMode,
+    pub session_depth: u32,
+    pub warning_route_revision_threshold: usize,
+    pub metric_gate_failures: Vec<GateFailure>,
+    adaptive_metric_overrides: Vec<Override>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_run_id: Option<i64>,
+    #[serde(skip)]
+    pub prune_raw_run_days: u32,
+    #[serde(skip)]
+    gates: Vec<(&'static Metric, f64)>,
+}
+
+impl Profile {
+    /// How closely it fits, if every selector that it sets matches.
+    fn fit(&self, model: &str, family: &str, session_mode: SessionMode) -> Option<u32> {
+        let Selectors { model: wanted_model, prompt_family: wanted_family, session_mode: wanted_mode } =
+            &self.selectors;
+        let same = |wanted: &Option<String>, given: &str| {
+            wanted.as_ref().map(|wanted| wanted.to_lowercase() == given.to_lowercase())
+        };
+        let selectors = [
+            (same(wanted_model, model), 4),
+            (same(wanted_family, family), 2),
+            (wanted_mode.map(|wanted| wanted == session_mode), 1),
+        ];
+        selectors
+            .into_iter()
+            .map(|(matches, weight)| matches.map_or(Some(0), |matches| matches.then_some(weight)))
+            .sum()
+    }
+
+    fn gates(&self) -> Vec<(&'static Metric, f64)> {
+        let gate = |metric: &'static Metric| match self.metric_gates.get(metric.tool())?.get(metric.gate)? {
+            Value::Bool(is_on) => is_on.then_some((metric, f64::from(metric.comparator() == Comparator::AtLeast))),
+            threshold => Some((metric, threshold.as_f64()?)),
+        };
+        METRICS.iter().filter_map(gate).collect()
+    }
+}
+
+impl Calibration {
+    /// The user's `own` profiles win ties with the built-in ones.
+    pub fn new(request: Request<'_>, own: &[Profile]) -> Result<Self, String> {
+        let (family, prompt_family_source) = match (request.locked_family, request.family, request.prompt) {
+            (Some(family), ..) => (family, FamilySource::Locked),
+            (_, Some(family), _) => (family, FamilySource::Explicit),
+            (.., Some(prompt)) => (Family::of_prompt(prompt).unwrap_or_default().name(), FamilySource::PromptInferred),
+            _ => (Family::default().name(), FamilySource::Default),
+        };
+        let model = request.model.unwrap_or("unspecified");
+        let profiles = || own.iter().chain(BUILT_IN.iter());
+        let profile = match request.profile_id {
+            Some(id) => profiles().find(|profile| profile.profile_id == id),
+            None => profiles().rev().max_by_key(|profile| profile.fit(model, family, request.session_mode)),
+        };
+        let profile = profile.ok_or_else(|| {
+            let known: Vec<&str> = profiles().map(|profile| profile.profile_id.as_str()).collect();
+            format!(
+                "There is no profile {}. The profiles are {}.",
+                quote(request.profile_id.unwrap_or_default()),
+                known.join(", ")
+            )
+        })?;
+        Ok(Self {
+            profile_id: profile.profile_id.clone(),
+            model: model.to_owned(),
+            prompt_family: family.to_owned(),
+            prompt_family_source,
+            session_mode: request.session_mode,
+            session_depth: request.session_depth.unwrap_or(1),
+            warning_route_revision_threshold: profile.warning_route_revision_threshold.unwrap_or(DEFAULT_CLUSTER),
+            metric_gate_failures: Vec::new(),
+            adaptive_metric_overrides: Vec::new(),
+            recorded_run_id: None,
+            prune_raw_run_days: profile.prune_raw_run_days.unwrap_or(DEFAULT_PRUNE_DAYS),
+            gates: profile.gates(),
+        })
+    }
+
+    pub fn recorded_as(self, id: i64) -> Self {
+        Self { recorded_run_id: Some(id), ..self }
+    }
+
+    fn is_of(&self, families: &[Family]) -> bool {
+        families.iter().any(|family| self.prompt_family.eq_ignore_ascii_case(family.name()))
+    }
+
+    /// Whether revisions of this family get length caps.
+    pub(super) fn is_capped(&self) -> bool {
+        self.is_of(&[Family::Forecasting, Family::HumorForward, Family::AbsurdSla])
+    }
+
+    pub fn threshold(&self, metric: &Metric) -> Option<f64> {
+        self.gates.iter().find(|(gated, _)| gated.name == metric.name).map(|(_, threshold)| *threshold)
+    }
+
+    /// Moves each numeric gate towards one standard deviation from the mean of released runs. The bound
+    /// is there because those runs all passed the gate, so unbounded it would only ever tighten.
+    pub fn adapt<E>(&mut self, mut history: impl FnMut(&Metric) -> Result<History, E>) -> Result<(), E> {
+        for (metric, threshold) in self.gates.iter_mut().filter(|(metric, _)| !metric.is_flag()) {
+            let History { count, mean, deviation, days } = history(metric)?;
+            let target =
+                if metric.comparator() == Comparator::AtLeast { (mean - deviation).max(0.0) } else { mean + deviation };
+            let adapted = round(target.clamp(*threshold - MAX_ADAPTATION, *threshold + MAX_ADAPTATION), 4);
+            if count >= ADAPT_FROM_SAMPLES && round(adapted - *threshold, 4) != 0.0 {
+                self.adaptive_metric_overrides.push(Override {
+                    tool: metric.tool(),
+                    metric_name: metric.name,
+                    comparator: metric.comparator(),
+                    baseline_threshold: std::mem::replace(threshold, adapted),
+                    adapted_threshold: adapted,
+                    sample_count: count,
+                    mean_value: round(mean, 4),
+                    stddev_value: round(deviation, 4),
+                    window_days: days,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn failures(&self, routes: &[Route], answer: &str, prompt: Option<&str>) -> Vec<GateFailure> {
+        let failure = |&(metric, required): &(&Metric, f64)| {
+            let (observed, comparator) = (routes.iter().find_map(|route| metric.value(route))?, metric.comparator());
+            let (passes, bound) = if comparator == Comparator::AtLeast {
+                (observed >= required, "least")
+            } else {
+                (observed <= required, "most")
+            };
+            (!passes).then(|| GateFailure {
+                tool: metric.tool(),
+                metric_name: metric.name,
+                observed_value: observed,
+                required_value: required,
+                comparator,
+                description: format!("{} is {observed}, and the profile needs at {bound} {required}.", metric.name),
+                directive: metric.directive,
+            })
+        };
+        let switches_context =
+            self.is_of(&[Family::Forecasting, Family::HumorForward]) && families::invents_framework(answer, prompt);
+        let penalty = switches_context.then(|| GateFailure {
+            tool: super::Contract::Quality.tool_name(),
+            metric_name: "fictional_operational_framework",
+            observed_value: 1.0,
+            required_value: 0.0,
+            comparator: Comparator::AtMost,
+            description: "The answer sets up service levels or procedures that the prompt did not ask for.".to_owned(),
+            directive: Directive::DropFramework,
+        });
+        self.gates.iter().filter_map(failure).chain(penalty).collect()
+    }
+}
