@@ -1,61 +1,10 @@
-//! Tokens as the symbols of a formula. The words that label a figure are folded into it.
+//! Which symbol each operator, word and sign stands for.
 
 use std::ops::Range;
 
-use super::amount::{APPROXIMATELY, Amount};
-use crate::text::{Gap, Kind, Phrases, Token, Tokens, Zone};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Relation {
-    Equal,
-    Approximate,
-    /// "is", "gives" or an arrow, which often mean something else.
-    Loose,
-    Less,
-    Greater,
-}
-
-#[derive(Debug, Clone)]
-pub(super) enum Symbol {
-    Figure(Box<Amount>),
-    Name(String),
-    Operator(Operator),
-    /// A power written as a superscript or a word.
-    Exponent(i64),
-    Open(char),
-    Close,
-    Factorial,
-    Percent,
-    Fraction,
-    Choose,
-    Root(i64),
-    Pi,
-    Relation(Relation),
-    /// Notation that we cannot compute. It spoils the side that holds it.
-    Unknown,
-    /// Prose or punctuation, which ends a formula.
-    Break,
-}
-
-#[derive(Debug, Clone)]
-pub(super) struct Placed {
-    pub kind: Symbol,
-    /// With the words of its label.
-    pub tokens: Range<usize>,
-    /// It might mean something else, so a calculation that holds it can pass but not fail.
-    pub is_doubtful: bool,
-    /// No space stands on either side of it.
-    pub is_tight: bool,
-}
+use super::{Operator, Placed, Reader, Relation, Symbol};
+use crate::expr::amount::{APPROXIMATELY, Amount};
+use crate::text::{Gap, Phrases, Token, Tokens, Zone};
 
 static WORD_OPERATORS: [(Phrases, Operator); 5] = [
     (Phrases::new("plus"), Operator::Add),
@@ -67,57 +16,20 @@ static WORD_OPERATORS: [(Phrases, Operator); 5] = [
 static EQUALS: Phrases = Phrases::new("equals, is ?approximately|about|roughly equal to");
 static LOOSELY_EQUALS: Phrases =
     Phrases::new("is|gives|makes|yields|leaves|→, gives us|you, comes|amounts ?out to, works out to|at");
-/// A label cannot run through these: what follows is a new thought.
-static ENDS_LABEL: Phrases = Phrases::new(
-    "and|or|but|so|then|thus|hence|therefore|because|since|if|when|while|which|that|where|with|without|after|before|less|than|including|plus|minus|times,
-     is|are|was|were|be|has|have|had|will|would|can|gives|makes|means|equals|get|gets|we|he|she|they|you|i|it|as|divided|multiplied|squared|cubed|mod|remainder|off",
-);
-static FUNCTIONS: Phrases = Phrases::new("log|log2|log10|ln|lg|exp|sin|cos|tan|mod|choose|xor|floor|ceil");
-
-const LABEL_WORDS: usize = 7;
-
-struct Reader<'s, 'a> {
-    tokens: &'s [Token<'a>],
-    symbols: Vec<Placed>,
-    /// The text is a formula by itself, so that any word in it is a name.
-    is_formula: bool,
-}
-
-pub(super) fn read(tokens: &[Token<'_>]) -> Vec<Placed> {
-    Reader { tokens, symbols: Vec::new(), is_formula: false }.run()
-}
-
-pub(super) fn read_formula(tokens: &[Token<'_>]) -> Vec<Placed> {
-    Reader { tokens, symbols: Vec::new(), is_formula: true }.run()
-}
-
-impl Symbol {
-    pub fn ends_operand(&self) -> bool {
-        matches!(
-            self,
-            Self::Figure(_)
-                | Self::Name(_)
-                | Self::Close
-                | Self::Factorial
-                | Self::Percent
-                | Self::Exponent(_)
-                | Self::Pi
-        )
-    }
-}
+pub(super) static FUNCTIONS: Phrases = Phrases::new("log|log2|log10|ln|lg|exp|sin|cos|tan|mod|choose|xor|floor|ceil");
 
 /// The J of "153 J".
-fn is_unit_letter(token: &Token<'_>) -> bool {
+pub(super) fn is_unit_letter(token: &Token<'_>) -> bool {
     !token.is_glued() && token.zone != Zone::Math && matches!(token.raw, "J" | "V" | "A" | "W" | "N" | "K" | "C" | "F")
 }
 
-fn superscript(token: &Token<'_>) -> Option<i64> {
+pub(super) fn superscript(token: &Token<'_>) -> Option<i64> {
     let sign = token.raw.chars().next().filter(|sign| !sign.is_ascii())?;
     "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == sign).map(|digit| digit as i64)
 }
 
 impl Reader<'_, '_> {
-    fn run(mut self) -> Vec<Placed> {
+    pub(super) fn run(mut self) -> Vec<Placed> {
         let mut at = 0;
         while at < self.tokens.len() {
             let is_awaited = self
@@ -140,7 +52,7 @@ impl Reader<'_, '_> {
         self.last().is_some_and(Symbol::ends_operand)
     }
 
-    fn push(&mut self, kind: Symbol, tokens: Range<usize>, is_doubtful: bool) -> usize {
+    pub(super) fn push(&mut self, kind: Symbol, tokens: Range<usize>, is_doubtful: bool) -> usize {
         let end = tokens.end;
         if !matches!((&kind, self.last()), (Symbol::Break, None | Some(Symbol::Break))) {
             let is_tight = [tokens.start, end].iter().all(|&at| self.tokens.get(at).is_some_and(Token::is_glued));
@@ -153,7 +65,7 @@ impl Reader<'_, '_> {
         self.tokens[at].zone == Zone::Math
     }
 
-    fn starts_operand(&self, at: usize) -> bool {
+    pub(super) fn starts_operand(&self, at: usize) -> bool {
         let at = at
             + usize::from(
                 self.tokens.is_at(at, "-|~")
@@ -166,7 +78,7 @@ impl Reader<'_, '_> {
     }
 
     /// The operator at `at`, if an operand came before it, and its end.
-    fn operator(&self, at: usize) -> Option<(Operator, usize)> {
+    pub(super) fn operator(&self, at: usize) -> Option<(Operator, usize)> {
         let token = self.tokens.get(at)?;
         let operator = match token.text() {
             "+" => Operator::Add,
@@ -184,7 +96,7 @@ impl Reader<'_, '_> {
         Some((operator, at + 1))
     }
 
-    fn relation(&self, at: usize) -> Option<(Relation, usize)> {
+    pub(super) fn relation(&self, at: usize) -> Option<(Relation, usize)> {
         let relation = match self.tokens.get(at)?.text() {
             "=" => Relation::Equal,
             "≈" => Relation::Approximate,
@@ -198,87 +110,6 @@ impl Reader<'_, '_> {
             }
         };
         Some((relation, at + 1))
-    }
-
-    /// Where the words that label a figure end, if an operator or relation follows them.
-    fn label_end(&self, from: usize) -> Option<usize> {
-        let (tokens, mut at) = (self.tokens, from);
-        let is_word = |at: usize| {
-            tokens.get(at).is_some_and(|word| word.is_word() && word.zone != Zone::Math && word.gap != Gap::Line)
-        };
-        while at <= from + 2 * LABEL_WORDS {
-            let token = tokens.get(at)?;
-            let joins_words = token.is("/|-|&")
-                && is_word(at + 1)
-                && (token.is("/") || (at > from && token.is_glued()))
-                && tokens[at + 1].raw.len() > 1;
-            let is_mark = token.is_glued() && (token.is("°|\"|'") || (at > from && superscript(token).is_some()));
-            let is_abbreviated = token.is(".")
-                && tokens.is_before(at, "oz|lb|lbs|ft|hr|hrs|min|sq|in")
-                && !tokens.get(at + 1).is_some_and(Token::is_capitalised);
-            if joins_words || is_mark || is_abbreviated {
-                at += 1;
-            } else if token.is("(") && is_word(at + 1) && tokens[at + 1].raw.len() > 1 && !token.is_glued() {
-                at += 2 + tokens
-                    .after(at + 1, LABEL_WORDS)
-                    .iter()
-                    .take_while(|word| !word.is_number())
-                    .position(|word| word.is(")"))?;
-            } else if self.operator(at).is_some() || self.relation(at).is_some() || token.is(")") {
-                return Some(at);
-            } else if is_word(at)
-                && !ENDS_LABEL.has(token)
-                && !FUNCTIONS.has(token)
-                && (token.raw.len() > 1
-                    || is_unit_letter(token)
-                    || (token.is("a") && is_word(at + 1))
-                    || tokens.is_before(at, "°"))
-            {
-                at += 1;
-            } else {
-                return None;
-            }
-        }
-        None
-    }
-
-    fn figure(&mut self, mut amount: Amount) -> usize {
-        let (tokens, Range { start, end }) = (self.tokens, amount.tokens.clone());
-        amount.read_lead(tokens);
-        amount.is_bound = amount.is_bound && !tokens.is_before(start, "<|>|≤|≥") && !tokens.is_at(end, "+");
-        amount.is_approximate &= !tokens.is_before(start, "≈");
-        let next = tokens.get(end).filter(|next| next.is_glued());
-        let touches_digit = |at: usize| {
-            tokens.is_glued_at(at, ":")
-                && at > 0
-                && tokens[at - 1].is_number()
-                && tokens.get(at + 1).is_some_and(|next| next.is_glued() && next.is_number())
-        };
-        let is_clock =
-            touches_digit(end) || (start > 0 && touches_digit(start - 1) && !tokens.is_before(start - 2, "step"));
-        let is_repeating = tokens.is_glued_at(end, ".")
-            && tokens.get(end + 1).is_some_and(|next| next.is_glued() && (next.kind == Kind::Command || next.is("(")));
-        let is_modulo =
-            amount.is_percent && tokens.get(end).is_some_and(|next| next.is_number() && next.gap != Gap::Line);
-        let is_padded = tokens[start].raw.len() == 2 && tokens[start].raw.starts_with('0');
-        if is_clock || is_repeating || is_modulo || is_padded || tokens.is_at(end, "am|pm|a.m|p.m") {
-            return self.push(Symbol::Unknown, start..end + usize::from(touches_digit(end)), false);
-        }
-        // "15% of 240" and "3/4 of 12" multiply.
-        let is_share = amount.is_percent || amount.number < crate::math::Exact::ONE || tokens.is_before(start, "/");
-        let whole = end + 1 + usize::from(tokens.is_at(end + 1, "the"));
-        if is_share && tokens.is_at(end, "of") && self.starts_operand(whole) {
-            self.push(Symbol::Figure(amount.into()), start..end, false);
-            return self.push(Symbol::Operator(Operator::Multiply), end..whole, false);
-        }
-        let is_variable = next.is_some_and(|next| {
-            next.is_word() && next.raw.len() <= 2 && !next.is("st|nd|rd|th") && self.operator(end).is_none()
-        });
-        let label_end = if is_variable { end } else { self.label_end(end).unwrap_or(end) };
-        // "3 500 ml bottles" may be two numbers.
-        let is_spaced = tokens[start].raw.contains(' ') && tokens[start].raw.len() <= 6 && label_end > start + 1;
-        let is_of_unknown = is_share && tokens.is_at(end, "of") && label_end > end;
-        self.push(Symbol::Figure(amount.into()), start..label_end, is_spaced || is_of_unknown)
     }
 
     /// The end of the bracketed group that opens at `at`.
