@@ -38,7 +38,7 @@ fn confidences(tokens: &[Token<'_>], is_confidence_column: bool) -> Vec<(Exact, 
         let is_named = LIKELIHOOD.any(tokens.before(at, 3)) && !tokens.is_before(at, "that|than")
             || LIKELIHOOD.starts_at(tokens, end);
         let start = at - usize::from(tokens.is_before(at, "~|≈|about"));
-        let closes = tokens.get(end).is_none_or(|next| next.is(")|]|,|;|.|and"));
+        let closes = tokens.get(end).is_none_or(|next| next.is(")|]|,|;|.|and|respectively"));
         let is_decimal = end == at + 1;
         let is_remark =
             closes && (tokens.is_before(start, "(|[|:|—|–|-") || (is_decimal && tokens.is_before(start, "at|,|and|=")));

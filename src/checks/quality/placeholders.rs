@@ -42,7 +42,7 @@ static STOCK: Phrases = Phrases::new(
      break+|down|component+|part+|core|main|underlying|initial|final|draw+|reach+|form+|develop+|hypothesis|alternative+|possible|potential|complete+|further|balance+|comprehensive*|continue+|evolve+|remain+|help+|get+|go",
 );
 static ECHOING: Phrases = Phrases::new(
-    "ask+|question+|want+|know|wonder+|like|request+|understand+|great|good|interesting|sure|okay|ok|asked|looking|curious|interested|seems|sounds|essentially|basically|words|clarify|restate|say+|mean+|query|need+|thanks|thank",
+    "ask+|question+|want+|know|wonder+|like|request+|understand+|great|good|interesting|sure|okay|ok|asked|looking|curious|interested|seems|sounds|essentially|basically|words|clarify|restate|say+|mean+|query|need+|thanks|thank|important|excellent|common|topic|regarding|happy|glad",
 );
 
 /// The end of the slot that opens at `at`: `[Your Name]`, `{{date}}`, `<insert link>` or `____`.
@@ -59,7 +59,14 @@ fn slot_at(tokens: &[Token<'_>], at: usize) -> Option<usize> {
         "[" => "]",
         "{" => "}",
         "<" => ">",
-        _ => return UNFILLED.at(tokens, at).filter(|_| !open.is("todo") || open.raw == "TODO"),
+        // "Blocks empty or placeholder text" speaks of a slot, and is not one.
+        "placeholder"
+            if at > 0 && tokens[at - 1].is_word() && !open.is_capitalised() && !tokens.is_before(at, "is|some") =>
+        {
+            return None;
+        }
+        "todo" if open.raw != "TODO" => return None,
+        _ => return UNFILLED.at(tokens, at),
     };
     let inside = tokens.after(at + 1, 14).split(|token| token.is(close)).next()?;
     let end = at + 2 + inside.len();

@@ -111,7 +111,13 @@ fn is_compound_figure(link: &Link<'_, '_>, names: &Names) -> bool {
                 || lead.is_before(lead.len(), "a|an|one|each")
                     && left.noun_of(a).is_none()
                     && left.noun_of(b).is_some();
+            // "3840 x 2160 = 4K" names a resolution.
+            let is_resolution = a.number >= Exact::from(1_920)
+                && b.number >= Exact::from(1_080)
+                && claim
+                    .is_some_and(|claim| claim.scale == 1_000 && claim.is_count() && claim.number <= Exact::from(16));
             is_thing
+                || is_resolution
                 || (is_loose && sign.is_tight)
                 || (sign.is_tight
                     && a.span.len() == 1

@@ -179,7 +179,10 @@ impl Table<'_, '_> {
         };
         let scored = formulas.into_iter().map(|formula| (support(&formula), formula));
         let ((held, all), formula) = scored.rev().max_by_key(|((held, _), _)| *held)?;
-        let is_invoice = matches!(formula, Formula::Product(a, b) if numeric.len() == 3 && [(a, b), (b, a)].iter().any(|&(a, b)| QUANTITY.any(self.grid.tokens(0, a)) && PRICE.any(self.grid.tokens(0, b))));
+        let is_priced =
+            |quantity, price| QUANTITY.any(self.grid.tokens(0, quantity)) && PRICE.any(self.grid.tokens(0, price));
+        let is_invoice =
+            numeric.len() == 3 && matches!(formula, Formula::Product(a, b) if is_priced(a, b) || is_priced(b, a));
         // One row in two proves little where many formulas were tried, or the row multiplies by 1.
         let is_shown = 2 * held > all && (held >= 2 || all == 1);
         (is_shown

@@ -28,7 +28,8 @@ impl<'d> Cell<'d> {
         let is_alone = |amount: &Amount| {
             let rest = &tokens[amount.tokens.end..];
             let label = rest.split(|token| token.is("(")).next().unwrap_or_default();
-            label.len() <= 3 && label.iter().all(|token| token.is_word() && !token.is("to|or") || token.is(")|*|×|/|✓"))
+            label.len() <= 3
+                && label.iter().all(|token| token.is_word() && !token.is("to|or") || token.is(")|*|×|/|✓|°"))
         };
         let mut amount =
             Amount::at(tokens, start).filter(|amount| is_alone(amount) && !tokens[amount.tokens.start].is_word());
@@ -68,7 +69,7 @@ impl<'d> Grid<'d> {
     pub(super) fn span(&self, row: usize) -> Range<usize> {
         let mut spans = self.rows[row].iter().filter(|cell| !cell.tokens.is_empty()).map(|cell| cell.tokens.span());
         let first = spans.next().unwrap_or_default();
-        first.start..spans.next_back().map_or(first.end, |last| last.end)
+        spans.fold(first, |all, span| all.start.min(span.start)..all.end.max(span.end))
     }
 }
 

@@ -29,11 +29,15 @@ static PART_OF_ANOTHER: Phrases = Phrases::new("of which, incl|including|thereof
 static NOT_ADDITIVE: Phrases = Phrases::new(
     "rate|price|per|each|avg|average|mean|median|max|min|peak|p50|p90|p95|p99|ratio|unique|distinct|cumulative|running|balance|year|age|rank|id|#|no|margin|cpc|cpa|ctr|aov|roi|roas|rating|change|growth",
 );
+static PERIODS: Phrases =
+    Phrases::new("hour*|day|daily|week*|month*|mo|quarter*|year*|yr|annual*|once|setup|upfront, one time|off");
 static UNRELATED_ROWS: Phrases =
     Phrases::new("metric+|kpi+|measure|parameter+|statistic+|stat+|property|setting+|attribute|field|input+|variable");
 
 /// A reading needs the rows above, so only this many totals in one table get one.
 const MAX_TOTALS: usize = 64;
+/// And fewer in a long table: this many rows are read for all its totals together.
+const MAX_ROWS_READ: usize = 64 * 256;
 
 /// What a label says its row or column is: "Total", "Monthly subtotal", "Class average".
 pub(super) fn summary_of(label: &[Token<'_>]) -> Option<Summary> {
@@ -115,6 +119,10 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
     let since = |start: usize| all.iter().copied().filter(|&item| item > start).collect::<Vec<_>>();
     let section = since(earlier.last().copied().unwrap_or(0));
     let label = grid.label(row);
+    // "Total per month" is a plain sum, unless the items have periods of their own.
+    let is_periodic = matches!(label, [_, per, period] if per.is("per") && Unit::of(period).is_some())
+        && !all.iter().any(|&item| PERIODS.any(grid.label(item)));
+    let is_adjusted = ADJUSTED.any(label) && !label.has("tax|vat") && !is_periodic;
     for column in 0..grid.width() {
         let Some(claim) = grid.amount(row, column) else { continue };
         let figures = Column { grid, column, claim };
@@ -126,9 +134,7 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
             (values.iter().map(|value| &value.exact).min(), values.iter().map(|value| &value.exact).max());
         let is_within = (lowest..=highest).contains(&Some(&claim.value().exact));
         let header = grid.tokens(0, column);
-        let mut is_doubtful = !figures.is_uniform(&all)
-            || ADJUSTED.any(label) && !label.has("tax|vat")
-            || UNRELATED_ROWS.any(grid.tokens(0, 0));
+        let mut is_doubtful = !figures.is_uniform(&all) || is_adjusted || UNRELATED_ROWS.any(grid.tokens(0, 0));
         let mut readings = Vec::new();
         if summaries[row] == Some(Summary::Average) {
             readings.extend(Value::mean(&values));
@@ -167,9 +173,14 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
             let is_far = !readings.iter().any(is_near);
             is_doubtful |= (is_within && (is_far || !has_negatives) && section.len() == all.len())
                 || NOT_ADDITIVE.any(header) && (is_far || !header.has("price|change"));
-            is_doubtful |= is_scaled
-                || ((is_qualified || claim.is_percent || row == 1 || label.has("annual|yearly|year|tax|vat"))
-                    && is_far);
+            let is_sentence = grid.tokens(row, column).has("total|totals");
+            let may_be_other_total = is_qualified
+                || is_periodic
+                || is_sentence
+                || claim.is_percent
+                || row == 1
+                || label.has("annual|yearly|year|tax|vat");
+            is_doubtful |= is_scaled || may_be_other_total && is_far;
         }
         let readings: Vec<Value> = readings.iter().map(|reading| claim.express(reading)).collect();
         audit.judge(claim, &readings, grid.span(row), || is_doubtful || is_excused(document, &grid.span(row)));
@@ -182,7 +193,8 @@ pub(super) fn summaries(grid: &Grid<'_>) -> Vec<Option<Summary>> {
 
 pub(super) fn check(document: &Document<'_>, grid: &Grid<'_>, audit: &mut Audit) {
     let summaries = summaries(grid);
+    let allowed = (MAX_ROWS_READ / grid.rows.len().max(1)).clamp(1, MAX_TOTALS);
     for (count, row) in (1..grid.rows.len()).filter(|&row| summaries[row].is_some()).enumerate() {
-        if count < MAX_TOTALS { check_row(document, grid, &summaries, row, audit) } else { audit.skip() }
+        if count < allowed { check_row(document, grid, &summaries, row, audit) } else { audit.skip() }
     }
 }

@@ -1,12 +1,12 @@
 //! A change and its size: "from 120 to 150, up 25%", "from 800 ms to 200 ms, 4× faster".
 
-use super::Passage;
+use super::{Passage, is_linking, is_year};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
-use crate::expr::units::Unit;
+use crate::expr::units::{Dimension, Unit};
 use crate::expr::value::Value;
 use crate::math::ExactExt;
-use crate::text::{Phrases, Token, Tokens};
+use crate::text::{Phrases, Token, Tokens, is_stop_word};
 
 static CHANGE: Phrases = Phrases::new(
     "up|down|increase+|decrease+|rise+|rose|risen|fall+|fell|fallen|drop+|grow+|grew|grown|growth|jump+|gain+|decline+|cut+|reduce+|reduction|improve+|improvement,
@@ -20,13 +20,17 @@ static BASIS_POINTS: Phrases = Phrases::new("bps|bp, basis point+");
 static ELSEWHERE: Phrases = Phrases::new(
     "cagr|annual|annually|annualized|annualised|compound*|average|averaging|while|whereas|but|versus|vs|against|compared|target|goal|inflation|adjusted|real|than|despite|with|after|because",
 );
+static RESOURCES: Phrases = Phrases::new(
+    "thread+|worker+|core+|cpu+|gpu+|node+|replica+|server+|instance+|shard+|partition+|pod+|connection+|layer+|epoch+|machine+",
+);
+/// Words about a change that name no measure.
+static NEUTRAL: Phrases = Phrases::new(
+    "year|month|quarter|week|day|yoy|mom|qoq|relative|absolute|net|percentage|point+|represent+|mark+|reflect+|show+|time+|fold|x|roughly|good|full|solid|healthy|modest|sharp|steep|huge|big|massive|whopping|impressive|significant|substantial",
+);
 
 /// A year or a day of the month between the figures: "from $2M in 2022 to $3M in 2023".
 fn is_time_mark(passage: &Passage<'_>, amount: &Amount) -> bool {
-    let is_year = amount.span.len() == 4
-        && amount.is_count()
-        && amount.number.to_i64().is_some_and(|year| (1900..2100).contains(&year));
-    is_year && passage.before(amount, 2).has("in|of|by|(|fy|during")
+    is_year(amount) && passage.before(amount, 2).has("in|of|by|(|fy|during")
 }
 
 struct Change<'c> {
@@ -47,6 +51,45 @@ impl Change<'_> {
         (from.is_percent == to.is_percent || is_bare)
             .then(|| (start, to.value()))
             .filter(|_| from.per == to.per || from.per.is_none() || to.per.is_none())
+    }
+
+    /// Whether a size that follows is the effect of this change on something else: "from 10 to 20 nodes cut costs by 15%".
+    fn names_other_measure(&self, passage: &Passage<'_>, lead: &[Token<'_>], tail: &[Token<'_>]) -> bool {
+        let label =
+            lead.iter().position(|word| !word.is_word() && !word.is("/|-") || CHANGE.has(word)).unwrap_or(lead.len());
+        let subject = passage.tokens.before(self.to.tokens.end.max(self.from.tokens.end) + label, 32);
+        let own_names = match self.to.unit.map(|unit| unit.dimension) {
+            _ if self.to.is_money() => "cost|costs|price|bill|pay",
+            Some(Dimension::Time) => "time|latency",
+            Some(_) => "size",
+            None => "",
+        };
+        let is_new = |word: &Token<'_>| {
+            let is_measure = word.is("cost|costs|price|bill|pay|time|latency|size");
+            if is_measure && !subject.has(word.text()) {
+                return !word.is(own_names);
+            }
+            let is_plain = is_stop_word(word) || is_linking(word) || CHANGE.has(word) || NEUTRAL.has(word);
+            word.is_word() && !is_plain && !subject.has(word.text())
+        };
+        let before_change = tail.iter().position(|word| CHANGE.has(word)).map_or(&[][..], |at| &tail[..at]);
+        let periods = "year|quarter|month|week|day";
+        let is_same_period = tail.is_at(0, "on") && tail.has(periods) && !subject.has(periods);
+        let has_object = tail.before(tail.len().saturating_sub(1), 4).has("in|on|of") && !is_same_period;
+        // More workers or memory make something faster; only a time or a rate is itself a speed.
+        let is_resource = self.to.per.is_none()
+            && !lead[..label].has("per|/|rps|qps|tps|fps|mbps|gbps|mph|ops|iops")
+            && self.to.unit.map_or(passage.noun(self.to).is_some(), |unit| unit.dimension != Dimension::Time);
+        let is_speed = [lead, tail].iter().any(|words| words.has("faster|slower|speedup|quicker"));
+        let is_scaling =
+            passage.after(self.to, 1).iter().any(|noun| RESOURCES.has(noun)) && (SPEED.any(lead) || SPEED.any(tail));
+        let is_effect = passage.noun(self.to).is_some()
+            && lead[..label].has("gave|gives|yields|yielded|brings|brought|delivers|delivered|produced");
+        lead[label..].iter().chain(before_change).any(is_new)
+            || has_object
+            || is_effect
+            || is_scaling
+            || is_resource && is_speed
     }
 
     fn judge(&self, passage: &Passage<'_>, size: &Amount, lead: &[Token<'_>], audit: &mut Audit) {
@@ -99,15 +142,9 @@ impl Change<'_> {
             return;
         }
         let size = Amount { number: size.number.magnitude(), ..size.clone() };
-        // "A 25% rise in cost" after a change in traffic is another measure.
-        let names_other =
-            tail.windows(2).any(|pair| pair[0].is("in|on|of")) && size.tokens.start > self.to.tokens.start;
+        let names_other = size.tokens.start > self.to.tokens.start && self.names_other_measure(passage, lead, tail);
         let has_subject = size.tokens.start > self.to.tokens.start && lead.has("and")
-            || lead
-                .iter()
-                .filter(|word| word.is_word() && !crate::text::is_stop_word(word) && !CHANGE.has(word))
-                .count()
-                > 3;
+            || lead.iter().filter(|word| word.is_word() && !is_stop_word(word) && !CHANGE.has(word)).count() > 3;
         let is_rate = size.per.is_some() && size.per != self.to.per;
         let is_doubtful = ELSEWHERE.any(lead)
             || ELSEWHERE.any(tail.after(0, 2)) && !tail.has("than")
@@ -115,6 +152,33 @@ impl Change<'_> {
             || has_subject
             || is_rate;
         passage.judge_unless(audit, &[self.from, self.to], &size, readings, is_doubtful);
+    }
+}
+
+/// "Sales hit $1.5M, up 25% from $1.2M".
+fn size_between(passage: &Passage<'_>, amounts: &[&Amount], at: usize, audit: &mut Audit) {
+    let &[to, size, from] = &amounts[at..at + 3] else { return };
+    let (lead, link) = (passage.between(to, size), passage.between(size, from));
+    let is_shaped = lead.len() <= 8
+        && lead.has(",|(|—|–")
+        && link.len() <= 4
+        && link.is_before(link.len() - usize::from(from.is_approximate && !link.is_empty()), "from")
+        && (CHANGE.any(lead) || CHANGE.any(link));
+    if !is_shaped || !to.is_like(from) || is_year(from) || is_year(to) || !(size.is_percent || size.is_multiple) {
+        return;
+    }
+    let tail = passage.after(from, 2);
+    let is_dated = tail.has("last|previous|prior|earlier|year|before")
+        || tail.len() == 1
+        || tail.get(1).is_some_and(Token::is_capitalised);
+    let is_same_thing = tail.is_empty()
+        || !tail.has("to|ago") && is_dated
+        || passage.noun(from).is_some() && passage.noun(from) == passage.noun(to);
+    // In "180 signups across 3 regions, up 20% from 150" an earlier figure is the one that changed.
+    let has_rival = at > 0 && amounts[at - 1].is_like(to) && !passage.between(amounts[at - 1], to).has(",|and|;");
+    let is_comparable = (0.1..10.0).contains(&(to.in_base_unit().exact.float() / from.in_base_unit().exact.float()));
+    if is_same_thing && !has_rival && is_comparable {
+        Change { from, to }.judge(passage, size, lead, audit);
     }
 }
 
@@ -138,10 +202,7 @@ pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
         } else {
             continue;
         };
-        let is_span_of_years = [a, b]
-            .iter()
-            .all(|end| end.span.len() == 4 && end.is_count() && (1900.0..2100.0).contains(&end.number.float()));
-        if is_span_of_years || passage.before(a, 3).has("range|ranges|ranging|ranged|anywhere|varies|vary") {
+        if is_year(a) && is_year(b) || passage.before(a, 3).has("range|ranges|ranging|ranged|anywhere|varies|vary") {
             continue;
         }
         // "Rose 25%, from 120 to 150".
@@ -153,7 +214,12 @@ pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
                         || POINTS.has(word)
                         || word.is("from|to|,|(|:|—|–|x|×|times|percentage|going|year|over|-|yoy")
                 });
-            if is_attached && !audit.has_judged(&size.span) && !passage.before(size, 1).has("to|from") {
+            // "A 25% drop in errors, from 200 to 150".
+            let is_apposed = matches!(gap, [noun, of, measure @ .., comma, from]
+                if CHANGE.has(noun) && of.is("in") && comma.is(",|(|:|—") && from.is("from|to")
+                    && measure.len() <= 3 && measure.iter().all(Token::is_word)
+                    && passage.noun(b).is_none_or(|noun| measure.has(noun)));
+            if (is_attached || is_apposed) && !audit.has_judged(&size.span) && !passage.before(size, 1).has("to|from") {
                 change.judge(passage, size, passage.before(size, 3), audit);
             }
         }
@@ -171,4 +237,5 @@ pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
             previous = size;
         }
     }
+    (0..amounts.len().saturating_sub(2)).for_each(|at| size_between(passage, &amounts, at, audit));
 }

@@ -32,7 +32,7 @@ static FALLS_ON: Phrases = Phrases::new(
     "( ?a, is|was|falls|fell|lands|landed ?on ?a, will be|fall|land ?on ?a, which|that is|was|falls ?on ?a, that's a",
 );
 static NOT_CALENDAR_DAYS: Phrases = Phrases::new(
-    "business|working|work|trading|school|weekdays|excluding|holidays|vacation|leave|rain|rainy|sick|off|only|spent|worked|took|late|early|delay+",
+    "business|working|work|trading|school|weekdays|excluding|holidays|vacation|leave|rain|rainy|sick|off|spent|worked|took|late|early|delay+",
 );
 
 /// The position of the name that `token` is, or abbreviates to three or four letters.
@@ -123,7 +123,9 @@ fn days_between(passage: &Passage<'_>, [(from, first), (to, second)]: &[(Date, R
         let is_stated = tail.is_empty()
             || super::is_link(tail, 2)
             || tail.len() <= 4 && tail.has("spans|lasts|covers|span|period|there|,");
-        let is_part = passage.after(count, 1).has("of|in|with") && !tail.has("there|is")
+        let is_selection = tokens.has("only") && !passage.after(count, 2).has("passed|elapsed|separate|apart");
+        let is_part = is_selection
+            || passage.after(count, 1).has("of|in|with") && !tail.has("there|is")
             || tokens.has("weeks|months|years")
             || NOT_CALENDAR_DAYS.any(tokens);
         audit.judge(count, &readings, written.clone(), || {

@@ -3,13 +3,16 @@
 mod changes;
 mod conversions;
 mod dates;
+mod operations;
 mod percentages;
+mod prices;
 mod sums;
 
 use super::amount::{APPROXIMATELY, Amount};
 use super::audit::Audit;
 use super::excuses::is_excused;
 use super::value::Value;
+use crate::math::ExactExt;
 use crate::text::{Document, Phrases, Token, Tokens, is_stop_word};
 
 pub(super) use conversions::{downtime, is_availability};
@@ -17,7 +20,7 @@ pub(super) use conversions::{downtime, is_availability};
 /// Words that say "and that is": one of them must stand between a calculation and its result.
 static LINKING: Phrases = Phrases::new(
     "is|are|was|were|be|that's|it's|=|≈|→|(|:|—|–|or|i.e|equals|equal|equivalent|comes|come|came|works|work|makes|make|making|gives|giving|totals|totaling|totalling,
-     total|totaled|totalled|costs|cost|costing|amounts|adds|add|means|meaning|yields|pay|paying|runs|becomes|leaves|leaving|brings|bringing|represents|translates",
+     total|totaled|totalled|costs|cost|costing|amounts|adds|add|means|meaning|yields|pay|paying|runs|becomes|leaves|leaving|brings|bringing|represents|translates|earns|earn|run",
 );
 /// Words that may stand there too, without changing the sum.
 static FILLING: Phrases = Phrases::new(
@@ -58,6 +61,22 @@ impl<'p> Passage<'p> {
     fn after(&self, amount: &Amount, count: usize) -> &'p [Token<'p>] {
         let rest = self.tokens.after(amount.tokens.end, count);
         rest.split(|token| token.is_number() || token.is(",|;|(|)|.|—")).next().unwrap_or_default()
+    }
+
+    /// What the amount counts: the "seats" of "12 seats".
+    fn noun(&self, amount: &Amount) -> Option<&'p str> {
+        let is_noun = |word: &&Token<'_>| word.is_word() && !is_stop_word(word) && !is_linking(word);
+        self.after(amount, 1).first().filter(is_noun).map(Token::text)
+    }
+
+    /// The tokens around a calculation that starts at `first`. Bounded, because a sentence can be very long.
+    fn around(&self, first: &Amount) -> &'p [Token<'p>] {
+        self.tokens.after(first.tokens.start.saturating_sub(24), 72)
+    }
+
+    /// Whether a clause starts at this token, so that nothing before it is part of the calculation.
+    fn opens_clause(&self, at: usize) -> bool {
+        at == 0 || self.tokens.is_before(at, ":|;|(|—|so|since|because|as|that|then|thus")
     }
 
     /// Whether the amount is an operand, the end of a range, or part of a time or fraction.
@@ -101,16 +120,19 @@ impl<'p> Passage<'p> {
     }
 }
 
+/// Whether the token can be part of a link.
+fn is_linking(token: &Token<'_>) -> bool {
+    LINKING.has(token) || FILLING.has(token) || APPROXIMATELY.has(token) || token.is(",|over|under|little|close")
+}
+
+fn is_year(amount: &Amount) -> bool {
+    let is_in_range = amount.number.to_i64().is_some_and(|year| (1900..2100).contains(&year));
+    amount.span.len() == 4 && amount.is_count() && is_in_range
+}
+
 /// Whether `words` are a label of up to `nouns` words and then a link: "seats, which comes to about".
 fn is_link(words: &[Token<'_>], nouns: usize) -> bool {
-    let is_soup = |token: &Token<'_>| {
-        token.is(",")
-            || LINKING.has(token)
-            || FILLING.has(token)
-            || APPROXIMATELY.has(token)
-            || token.is("over|under|little|close")
-    };
-    let label = words.iter().rposition(|token| !is_soup(token)).map_or(0, |at| at + 1);
+    let label = words.iter().rposition(|token| !is_linking(token)).map_or(0, |at| at + 1);
     let is_noun = |token: &Token<'_>| {
         token.is("-|/")
             || (token.is_word()
@@ -129,7 +151,9 @@ pub(super) fn check(document: &Document<'_>, audit: &mut Audit) {
         }
         changes::check(&passage, audit);
         percentages::check(&passage, audit);
+        prices::check(&passage, audit);
         sums::check(&passage, audit);
+        operations::check(&passage, audit);
         conversions::check(&passage, audit);
     }
 }

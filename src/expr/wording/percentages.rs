@@ -1,5 +1,6 @@
 //! Shares and discounts: "15% of 240 is 36", "42 of 56 (75%)", "20% off $80 is $64".
 
+use super::operations::leads_to_result;
 use super::{Passage, is_link};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
@@ -52,13 +53,30 @@ fn quotient(part: &Amount, whole: &Amount) -> Option<Value> {
     if shares_scale { part.bare().over(&whole.bare()) } else { part.value().over(&whole.value()) }
 }
 
+/// "Passed, a pass rate of".
+fn names_rate(words: &[Token<'_>]) -> bool {
+    static RATE: Phrases = Phrases::new("a|an ?_ rate of ?about|roughly");
+    let Some(start) = RATE.ending_at(words, words.len()) else { return false };
+    let start = start - usize::from(words.is_before(start, "for|giving"));
+    start <= 5 && words.is_before(start, ",|—|(") && !words.has("and|but|with")
+}
+
+/// "9 of 17 (44% from three)" is a share of something else.
+fn is_subgroup(passage: &Passage<'_>, lead: &[Token<'_>], share: &Amount) -> bool {
+    let tail = passage.after(share, 2);
+    lead.has("(") && (tail.is_at(0, "from|were|are|on|in|for|among") || tail.is_at(1, "them|those|these|whom|which"))
+}
+
 fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
     let (first, second) = (passage.between(a, b), passage.between(b, c));
     let is_slash = matches!(first, [slash] if slash.is("/"));
+    // "Take 15% of 80 and you get 12".
+    let is_taken =
+        passage.before(a, 1).has("take|taking|calculate|find") && leads_to_result(second) && passage.noun(c).is_none();
     let ratio = |part: &Amount, whole: &Amount| quotient(part, whole).into_iter();
     match (a.is_percent, b.is_percent, c.is_percent) {
         // 15% of 240 is 36
-        (true, false, false) if is_of(first) && is_link(second, 2) => {
+        (true, false, false) if is_of(first) && (is_link(second, 2) || is_taken) => {
             let is_survey = b.is_count() && second.has("(|or|—|–");
             let is_unrelated = (c.is_money() != b.is_money() && !c.is_count() && !b.is_count())
                 || c.per != b.per && c.per.is_some() && b.per.is_some();
@@ -86,7 +104,8 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
             let is_plain = second.len() <= 12 && second.iter().all(|word| word.is_word() || word.is("(|-|~"));
             let is_rate = second.is_at(second.len().saturating_sub(2), ",")
                 && second.has("a|an")
-                && passage.after(c, 3).has("rate");
+                && passage.after(c, 3).has("rate")
+                || names_rate(second);
             if is_link(second, if second.has("or|that's|which|—|–") { 5 } else { 1 })
                 || (is_bracketed && is_plain)
                 || is_rate
@@ -97,7 +116,7 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
                     share.iter().filter(|_| !is_bracketed).map(|share| Value::from(1).minus(share)).collect::<Vec<_>>();
                 let is_other_measure = passage.after(c, 2).has(
                     "more|less|higher|lower|faster|slower|increase|decrease|up|down|off|above|below|complete|full|done",
-                );
+                ) || is_subgroup(passage, second, c);
                 let readings: Vec<Value> = share.into_iter().chain(rest).collect();
                 if is_slash && !is_other_measure && !passage.is_entangled(c) && second.has("(") {
                     let readings: Vec<Value> = readings.iter().map(|reading| c.express(reading)).collect();
@@ -127,11 +146,15 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
         (false, false, true)
             if passage.before(a, 2).has("of")
                 && first.is_before(first.len(), ",")
-                && matches!(second, [.., open] if open.is("("))
-                && second.len() <= 3 =>
+                && (second.len() <= 5 && second.is_before(second.len(), "(") && !second.has("and|,")
+                    || second.has("or|which|that's") && is_link(second, 2)
+                    || names_rate(second)) =>
         {
             let opens = passage.before(a, 4).len() <= 3;
-            passage.judge_unless(audit, &[a, b], c, ratio(b, a), !opens || b.number > a.value().exact);
+            let rest = ratio(b, a).map(|share| Value::from(1).minus(&share)).filter(|rest| c.shows(&c.express(rest)));
+            let is_remark = !passage.after(c, 1).is_empty() && second.len() > 1;
+            let is_doubtful = !opens || b.number > a.value().exact || is_remark || is_subgroup(passage, second, c);
+            passage.judge_unless(audit, &[a, b], c, ratio(b, a).chain(rest), is_doubtful);
         }
         _ => {}
     }
@@ -152,25 +175,30 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     let is_off = near.iter().any(|words| TAKEN_OFF.any(words));
     let is_on = near.iter().any(|words| ADDED_ON.any(words));
     let last = second.iter().rev().find(|word| !crate::expr::amount::APPROXIMATELY.has(word) && !word.is("just|only"));
-    let leads_to_result = is_link(second, 3)
+    let has_result = is_link(second, 3)
         || last.is_some_and(|word| RESULTING.has(word) && !second.has("and|but|from|was|instead|than|if|orders|while"));
-    if is_off == is_on || !leads_to_result || first.has("and|but|or|;|while") {
+    if is_off == is_on || !has_result || first.has("and|but|or|;|while") {
         return;
     }
     let part = rate.value().times(&price.value());
     let whole = if is_off { price.value().minus(&part) } else { price.value().plus(&part) };
+    // A fee or a tax may come out of the sum instead.
+    let net = Some(price.value().minus(&part)).filter(|net| {
+        near.iter().any(|words| words.has("fee|tax|commission|deposit|down")) && c.shows(&c.express(net))
+    });
     let one = Value::from(1);
     // "$64 after 20% off, so it was $80" works backwards.
     let original = price.value().over(&if is_off { one.minus(&rate.value()) } else { one.plus(&rate.value()) });
     let is_backwards =
-        passage.tokens.has("original|originally|before|was|pre|includes|including|included|inclusive|list");
+        passage.around(a).has("original|originally|before|was|pre|includes|including|included|inclusive|list");
     let is_saving = SAVING.any(second) && !passage.after(rate, 1).has("off")
         || passage.after(c, 2).has("off|savings|saving|discount");
-    let readings = [Some(whole), Some(part), original.filter(|_| is_backwards)].into_iter().flatten();
+    let readings = [Some(whole), Some(part), original.filter(|_| is_backwards), net].into_iter().flatten();
     let readings: Vec<Value> =
         readings.skip(usize::from(is_saving && is_off && second.has("save|saves|saving"))).collect();
     let is_described =
         passage.after(c, 1).iter().any(|word| word.is_word() && !is_stop_word(word)) && second.has("of|for|at");
+    let is_shared = passage.after(c, 1).has("each|per|apiece") && !passage.after(price, 1).has("each|per|apiece");
     let has_more_rates = passage.amounts.len() > 8
         || passage.amounts.iter().filter(|other| other.is_percent && other.span.start < c.span.start).count() > 1
             && !passage.before(a, 2).has(":|.|;|and|,");
@@ -179,7 +207,7 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         &[rate, price],
         c,
         readings,
-        FURTHER.any(first) || FURTHER.any(second) || is_described || has_more_rates || c.per != price.per,
+        FURTHER.any(first) || FURTHER.any(second) || is_described || has_more_rates || is_shared || c.per != price.per,
     );
 }
 

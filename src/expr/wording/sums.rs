@@ -1,6 +1,7 @@
-//! Sums in words: a count at a price, a rate over another period, an average, and compound growth.
+//! Sums in words: a total, an average, and compound growth.
 
-use super::{Passage, is_link};
+use super::prices::DEALS;
+use super::{Passage, is_link, is_year};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::units::{Dimension, Unit};
@@ -8,11 +9,6 @@ use crate::expr::value::Value;
 use crate::math::{Exact, ExactExt, compound};
 use crate::text::{Phrases, Token, Tokens};
 
-/// Any of these may change a price for a reason that the figures do not show.
-static DEALS: Phrases = Phrases::new(
-    "discount+|save+|savings|free|upfront|prepaid|prepay+|off|promo*|deal|bundle+|tax|taxes|fee+|shipping|tip|including|excluding|cheaper|commit*|coupon|rebate|bonus|overtime|benefits,
-     up front, in advance, billed|paid|pay|paying|bill ?for ?the annually|yearly|year, annual plan|billing|subscription|contract|pass|membership, if you",
-);
 static AGGREGATES: [(Phrases, Aggregate); 4] = [
     (Phrases::new("average+|mean"), Aggregate::Mean),
     (Phrases::new("sum+|total+, add+ ?up"), Aggregate::Sum),
@@ -26,122 +22,20 @@ static OTHER_FLOWS: Phrases = Phrases::new(
     "payment+|contribut*|add+|withdraw*|inflation|tax|taxes|fee+|loan|mortgage|repay*|amortiz*|annuity|today's|present|need+|discounted",
 );
 
+static TOTAL_BEFORE: Phrases = Phrases::new(
+    "for|making|giving a ?grand|combined total of, totaling|totalling, adding|adds|add up to, so|making the|your total ?is, which totals",
+);
+/// With these, the figures of a sentence are not simply the parts of its total.
+static NOT_PARTS: Phrases = Phrases::new(
+    "each|per|apiece|twice|both|times|×|x|or|from|to|than|instead|was|another|also|additional|extra|more|less|minus|add+|rest|remaining|other+|among|includ*|if|but",
+);
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Aggregate {
     Mean,
     Sum,
     Median,
     Product,
-}
-
-fn is_nouns(words: &[Token<'_>]) -> bool {
-    words.len() <= 5
-        && words
-            .iter()
-            .all(|word| word.is("-") || (word.is_word() && !word.is("and|or|but|to|from|than|plus|with|per|each")))
-}
-
-/// "12 seats at $15 each, $180 in total", "At $15 a seat, 12 seats cost $180".
-fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mut Audit) {
-    let (first, second) = (passage.between(a, b), passage.between(b, total));
-    let each = |words: &[Token<'_>]| {
-        if words.is_at(0, "each|apiece") {
-            1
-        } else if words.is_at(0, "per|a|an|/") {
-            2
-        } else {
-            0
-        }
-    };
-    let cut = first.len().saturating_sub(1 + usize::from(b.is_approximate));
-    let is_count_first = first.is_at(cut, "at|@|costing|for|of|weighing")
-        && is_nouns(&first[..cut])
-        && (each(second) > 0 || b.per.is_some() || first.is_at(cut, "@|at"));
-    let rest = first.after(each(first), 8);
-    let is_price_first = (each(first) > 0 || a.per.is_some())
-        && matches!(rest, [word] | [_, word] if word.is("for|over|across|,") || word.is("the|your") && rest[0].is(",|for"));
-    let (count, price, link) = match (is_count_first, is_price_first) {
-        (true, _) => (a, b, second.after(each(second), 16)),
-        (_, true) => (b, a, second),
-        _ => return,
-    };
-    let is_linked = is_link(link, 2)
-        || (link.len() <= 2 && link.is_at(0, ",|for") && passage.after(total, 3).has("total|altogether|all|overall"));
-    if !is_linked
-        || count.is_percent
-        || count.is_money()
-        || price.is_percent
-        || !total.is_like(price)
-        || (price.is_count() && !passage.after(price, 2).has("each|per") && price.per.is_none())
-    {
-        return;
-    }
-    let product = count.value().times(&price.value());
-    let mut factors = match (count.unit, price.per, total.per) {
-        (Some(span), Some(period), _) if span.dimension == period.dimension && count.per == total.per => {
-            span.in_terms_of(period)
-        }
-        (None, Some(period), Some(other)) => other.in_terms_of(period),
-        (Some(_), Some(_), _) | (_, None, Some(_)) => return,
-        _ => vec![Exact::ONE],
-    };
-    if let Some((from, to)) = price.unit.zip(total.unit) {
-        factors =
-            factors.iter().flat_map(|factor| from.in_terms_of(to).into_iter().map(move |size| size * factor)).collect();
-    }
-    // "12 seats at $15, or $18 with support" offers another price.
-    let is_other_price = passage.after(total, 1).has("each|per|apiece")
-        || (link.has("or") && !passage.after(total, 3).has("total|altogether|all") && total.per == price.per);
-    let is_doubtful = is_other_price
-        || DEALS.affirmed(passage.tokens.after(a.tokens.start.saturating_sub(12), 48))
-        || passage.before(a, 2).has("and|plus|+");
-    passage.judge_unless(
-        audit,
-        &[count, price],
-        total,
-        factors.iter().map(|factor| product.scaled(factor)),
-        is_doubtful,
-    );
-}
-
-/// "$40 a month, or $480 a year".
-fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) {
-    let period = |amount: &Amount| {
-        let after_noun = (1..3)
-            .filter(|&words| is_nouns(passage.tokens.after(amount.tokens.end, words)))
-            .find_map(|words| Unit::period_at(passage.tokens, amount.tokens.end + words));
-        amount
-            .per
-            .map(|period| (period, amount.tokens.end))
-            .or(after_noun)
-            .filter(|(period, _)| period.dimension == Dimension::Time)
-    };
-    let Some(((from, end), (to, _))) = period(a).zip(period(b)) else { return };
-    let link = passage.tokens.get(end..b.tokens.start).unwrap_or_default();
-    if from == to || !a.is_like(b) || a.is_percent || !is_link(link, 0) {
-        return;
-    }
-    let noun = |amount: &Amount| {
-        passage.after(amount, 1).first().filter(|_| amount.per.is_none()).map(|word| word.text().to_owned())
-    };
-    let sizes = a.unit.zip(b.unit).map_or_else(|| vec![Exact::ONE], |(from, to)| from.in_terms_of(to));
-    let factors = to.in_terms_of(from);
-    let readings = factors.iter().flat_map(|factor| sizes.iter().map(move |size| a.value().scaled(&(factor * size))));
-    let near = passage.tokens.after(a.tokens.start.saturating_sub(12), 48);
-    // Limits and tariffs are set for each period apart: "100 requests a minute or 5,000 a day".
-    let is_tariff = near.has(
-        "limit|limits|limited|quota|cap|capped|allows|max|maximum|whichever|either|rent|rents|rental|parking|choose",
-    ) && link.has("or");
-    let is_hourly_price =
-        a.is_money() && (from.is("hour") || from.is("day")) && link.has("or") && !b.is_approximate && !to.is("year");
-    let is_other_thing = noun(a).zip(noun(b)).is_some_and(|(mine, theirs)| mine != theirs);
-    passage.judge_unless(
-        audit,
-        &[a],
-        b,
-        readings,
-        DEALS.affirmed(near) || is_tariff || is_hourly_price || is_other_thing,
-    );
 }
 
 /// "The average of 4, 8 and 9 is 7", "4, 8 and 9 add up to 21".
@@ -196,6 +90,49 @@ fn aggregate(passage: &Passage<'_>, list: &[Amount], result: &Amount, audit: &mu
         reading,
         is_label || is_unlike || result.per != last.per && result.per.is_some() && kind == Aggregate::Sum,
     );
+}
+
+/// "Rent is $1,200 and food is $400, for a total of $1,600".
+fn itemised(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
+    /// How many tokens back an earlier part of the total may stand.
+    const REACH: usize = 120;
+    let (total, parts @ [first, .., last]) = passage.amounts.split_last()? else { return None };
+    let link = passage.between(last, total);
+    let cue =
+        TOTAL_BEFORE.ending_at(link, link.len().saturating_sub(usize::from(total.is_approximate))).or_else(|| {
+            let comma = link.iter().position(|token| token.is(",|—"))?;
+            let is_named = passage.after(total, 3).has("total|altogether");
+            (is_named && link[comma..].iter().all(super::is_linking)).then_some(comma)
+        })?;
+    let is_part = |part: &Amount| part.is_like(total) && part.unit == total.unit && part.per == total.per;
+    let are_listed = parts.array_windows().all(|[a, b]| passage.between(a, b).has(",|and"));
+    let counts_one_thing = passage.noun(total).map_or(parts.len() > 2, |noun| passage.noun(first) == Some(noun));
+    let is_measured = !total.is_percent && (!total.is_count() || counts_one_thing && !parts.iter().any(is_year));
+    if !(parts.iter().all(is_part) && are_listed && is_measured) {
+        return None;
+    }
+    let sum = Value::sum(&parts.iter().map(Amount::value).collect::<Vec<_>>());
+    let gap = sum.exact.distance(&total.value().exact);
+    let tokens = passage.document.tokens.as_slice();
+    let earlier = tokens.before(tokens.partition_point(|token| token.span().start < total.span.start), REACH);
+    // The gap is a figure from before, or a part that is taken off or counted twice.
+    let is_explained = earlier
+        .iter()
+        .filter_map(Token::decimal)
+        .map(|figure| figure.exact())
+        .any(|figure| figure == gap || figure * Exact::from(2) == gap);
+    let is_near = (0.75..1.33).contains(&(total.value().exact.float() / sum.exact.float()));
+    let items = &passage.tokens[..last.tokens.end + cue];
+    let has_unpriced_part =
+        link[..cue].has("and|plus|with") || passage.after(total, 4).has("with|after|including|once");
+    let is_doubtful =
+        is_explained || !is_near || has_unpriced_part || NOT_PARTS.any(items) || DEALS.any(passage.tokens);
+    // A plain list of figures is judged as an aggregate, which needs fewer doubts.
+    let is_plain_list = parts.array_windows().all(|[a, b]| passage.between(a, b).iter().all(|word| word.is(",|and")));
+    if !is_plain_list {
+        passage.judge_unless(audit, &[first, last], total, [sum], is_doubtful);
+    }
+    Some(())
 }
 
 /// "$1,000 at 5% a year for 10 years grows to $1,628.89".
@@ -254,8 +191,7 @@ fn growth(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
 pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
     let amounts = passage.amounts.as_slice();
     growth(passage, audit);
-    amounts.array_windows().for_each(|triple| count_at_price(passage, triple, audit));
-    amounts.array_windows().for_each(|pair| other_period(passage, pair, audit));
+    itemised(passage, audit);
     let mut start = 0;
     for end in 1..amounts.len() {
         let words = passage.between(&amounts[end - 1], &amounts[end]);
