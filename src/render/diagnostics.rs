@@ -34,17 +34,23 @@ pub(crate) fn text(name: &str, text: &str, finding: &Finding) -> String {
     let position = Position::of(text, finding.span.as_ref().map_or(0, |span| span.start));
     let (line, fault) = window(text, finding, &position);
     let level = if finding.blocks() { Level::ERROR } else { Level::WARNING };
-    // The renderer would count the column within the window, so the place is given apart.
-    let place = annotate_snippets::Origin::path(printable(name)).line(position.line).char_column(position.column);
-    let snippet = Snippet::source(line).line_start(position.line).annotation(AnnotationKind::Primary.span(fault));
+    let snippet = Snippet::source(line)
+        .path(printable(name))
+        .line_start(position.line)
+        .annotation(AnnotationKind::Primary.span(fault));
     let help = Level::HELP.message(printable(finding.repair()));
-    let report = level
-        .primary_title(printable(finding.message()))
-        .id(finding.rule())
-        .element(place)
-        .element(snippet)
-        .element(help);
-    Renderer::styled().term_width(4 * MARGIN + UNDERLINED).render(&[report])
+    let report = level.primary_title(printable(finding.message())).id(finding.rule()).element(snippet).element(help);
+    // Wide enough that the renderer never trims the window again, even if every character is escaped.
+    with_column(&Renderer::styled().term_width(10 * (2 * MARGIN + UNDERLINED)).render(&[report]), position.column)
+}
+
+/// The renderer counts the column within the window. Its second line ends in that count.
+fn with_column(rendered: &str, column: usize) -> String {
+    let mut lines: Vec<String> = rendered.lines().map(str::to_owned).collect();
+    if let Some(place) = lines.get_mut(1) {
+        *place = format!("{}{column}", place.trim_end_matches(|c: char| c.is_ascii_digit()));
+    }
+    lines.join("\n")
 }
 
 /// A workflow command. Its escapes keep a user's text from starting another.
