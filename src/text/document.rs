@@ -7,7 +7,7 @@ use super::markdown::{self, Role};
 use super::{Gap, Phrases, Token, Tokens, Zone};
 
 static ABBREVIATIONS: Phrases = Phrases::new(
-    "mr|mrs|ms|dr|prof|st|jr|sr|vs|e.g|i.e|cf|fig|figs|eq|approx|ca|inc|ltd|al|vol|ref|refs|dept|est|u.s|u.k,
+    "mr|mrs|ms|dr|prof|st|jr|sr|vs|e.g|i.e|cf|fig|figs|eq|approx|ca|inc|ltd|al|vol|ref|refs|dept|est|conf|prob|u.s|u.k,
      jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec|mon|tue|tues|wed|thu|thur|thurs|fri",
 );
 
