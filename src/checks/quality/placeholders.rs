@@ -39,7 +39,8 @@ static STOCK: Phrases = Phrases::new(
      understand+|understanding|analysis|analyse+|analyze+|examine+|explore+|evaluate+|assess+|assessment|evaluation|identify+|review+|reflect+|weigh+|synthesize+|synthesise+|synthesis|define+|gather+,
      insight+|finding+|information|evidence|problem+|question+|answer+|solution+|result+|outcome+|step+|stage+|phase+|process+|begin+|start+|look+|take+|come+|keep+|mind|note+|worth,
      follow+|involve+|account|today|today's|world|modern|success*|right|good|well|clear*|proper*|effective*|appropriate*|informed|decision+|make+|made|one|it's|base+|relate+|regarding,
-     break+|down|component+|part+|core|main|underlying|initial|final|draw+|reach+|form+|develop+|hypothesis|alternative+|possible|potential|complete+|further|balance+|comprehensive*|continue+|evolve+|remain+|help+|get+|go",
+     break+|down|component+|part+|core|main|underlying|initial|final|draw+|reach+|form+|develop+|hypothesis|alternative+|possible|potential|complete+|further|balance+|comprehensive*|continue+|evolve+|remain+|help+|get+|go,
+     observation+|notice+|concern+|pattern+|verdict|clarify+|goal+|objective+|constraint+|criteria|recommendation+|assumption+|takeaway+|theme+|path+|scope|framing|brainstorm+",
 );
 static ECHOING: Phrases = Phrases::new(
     "ask+|question+|want+|know|wonder+|like|request+|understand+|great|good|interesting|sure|okay|ok|asked|looking|curious|interested|seems|sounds|essentially|basically|words|clarify|restate|say+|mean+|query|need+|thanks|thank|important|excellent|common|topic|regarding|happy|glad",

@@ -177,7 +177,8 @@ fn size_between(passage: &Passage<'_>, amounts: &[&Amount], at: usize, audit: &m
     // In "180 signups across 3 regions, up 20% from 150" an earlier figure is the one that changed.
     let has_rival = at > 0 && amounts[at - 1].is_like(to) && !passage.between(amounts[at - 1], to).has(",|and|;");
     let is_comparable = (0.1..10.0).contains(&(to.in_base_unit().exact.float() / from.in_base_unit().exact.float()));
-    if is_same_thing && !has_rival && is_comparable {
+    let is_qualified = ELSEWHERE.any(passage.after(from, 8));
+    if is_same_thing && !is_qualified && !has_rival && is_comparable {
         Change { from, to }.judge(passage, size, lead, audit);
     }
 }

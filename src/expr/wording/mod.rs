@@ -25,7 +25,7 @@ static LINKING: Phrases = Phrases::new(
 /// Words that may stand there too, without changing the sum.
 static FILLING: Phrases = Phrases::new(
     "which|that|this|it|so|to|out|up|at|a|an|the|of|for|in|all|you|you'll|you'd|you're|we|we'll|we'd|us|your|our|will|would|only|just|exactly|now|then|same|as|-|)|.,
-     grand|altogether|overall|combined|bill|price|final|still|some",
+     grand|altogether|overall|combined|bill|price|final|still|some|expect",
 );
 
 /// One sentence, with the amounts in it that are no part of a formula.

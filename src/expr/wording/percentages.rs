@@ -16,6 +16,8 @@ static TAKEN_OFF: Phrases =
 static ADDED_ON: Phrases = Phrases::new(
     "tax|vat|gst|tip|gratuity|markup|surcharge|raise|increase+|fee|commission|plus|add+|uplift|deposit|marked, service charge, down payment",
 );
+static OVER_TIME: Phrases =
+    Phrases::new("compound*|year*|month*|week*|day*|daily|quarter*|decade+|term|loan|after|over|life*");
 static SAVING: Phrases = Phrases::new("save+|savings|off");
 /// With these, more goes into the result than one price and one rate.
 static FURTHER: Phrases = Phrases::new(
@@ -138,8 +140,12 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
                 .flat_map(|share| [Value::from(1).minus(&share), share])
                 .map(|share| a.express(&share))
                 .collect();
+            let is_whole_remark = passage.tokens.after(c.tokens.end, 4).has(")");
             audit.judge(a, &readings, a.span.start..c.span.end, || {
-                b.number > c.value().exact || passage.is_entangled(a) || passage.tokens.is_at(c.tokens.end, "/")
+                !is_whole_remark
+                    || b.number > c.value().exact
+                    || passage.is_entangled(a)
+                    || passage.tokens.is_at(c.tokens.end, "/")
             });
         }
         // Of 200 tickets, 50 (25%)
@@ -173,11 +179,17 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     }
     let near = [passage.before(rate, 3), passage.after(rate, 4)];
     let is_off = near.iter().any(|words| TAKEN_OFF.any(words));
-    let is_on = near.iter().any(|words| ADDED_ON.any(words));
+    let is_one_return = passage.after(rate, 1).has("return|interest")
+        && first.has("on")
+        && passage.amounts.len() == 3
+        && !OVER_TIME.any(passage.around(a));
+    let is_on = is_one_return || near.iter().any(|words| ADDED_ON.any(words));
+    let changes_subject =
+        first.has("and|but|or|while") || first.has(";") && !first.is_before(first.len(), "at|with|after");
     let last = second.iter().rev().find(|word| !crate::expr::amount::APPROXIMATELY.has(word) && !word.is("just|only"));
     let has_result = is_link(second, 3)
         || last.is_some_and(|word| RESULTING.has(word) && !second.has("and|but|from|was|instead|than|if|orders|while"));
-    if is_off == is_on || !has_result || first.has("and|but|or|;|while") {
+    if is_off == is_on || !has_result || changes_subject {
         return;
     }
     let part = rate.value().times(&price.value());

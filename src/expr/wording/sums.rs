@@ -54,6 +54,7 @@ fn aggregate(passage: &Passage<'_>, list: &[Amount], result: &Amount, audit: &mu
         (None, Some((at, kind))) if is_link(link, 1) && (lead[at..].has("of") || lead[at].text().ends_with("ing")) => {
             kind
         }
+        (None, None) if lead.is_at(0, "together|combined") && lead.len() <= 2 && is_link(link, 0) => Aggregate::Sum,
         _ => return,
     };
     let near = passage.tokens.after(first.tokens.start.saturating_sub(7), 7 + result.tokens.start - first.tokens.start);
