@@ -2,9 +2,11 @@
 
 mod architecture;
 mod cases;
+mod check;
 mod cli;
 mod common;
 mod context;
+mod hook;
 mod http;
 mod input;
 mod properties;
