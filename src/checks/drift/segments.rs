@@ -1,5 +1,7 @@
 //! Penalised segmentation of a series into levels and straight lines (PELT).
 
+use std::ops::RangeInclusive;
+
 /// A segment has this many values at least, so that a spike is not a new level.
 const SHORTEST: usize = 3;
 /// PELT is quadratic on a series with no change, so a longer one is segmented by block means first.
@@ -85,6 +87,37 @@ impl<'v> Fits<'v> {
         points
     }
 
+    /// The cost and the place of the best cut of a segment in two.
+    fn best_split(
+        &self,
+        start: usize,
+        places: RangeInclusive<usize>,
+        end: usize,
+        price: Price,
+    ) -> Option<(f64, usize)> {
+        let split = |place| (self.cost(start, place, price) + self.cost(place, end, price), place);
+        places.map(split).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Two points close around one change keep each other from reaching it, so one is tried in place of both.
+    fn merged(&self, points: &[usize], reach: usize, price: Price) -> Vec<usize> {
+        let mut kept: Vec<usize> = Vec::new();
+        for (index, &second) in points.iter().enumerate() {
+            let start = kept.len().checked_sub(2).map_or(0, |before| kept[before]);
+            let end = points.get(index + 1).copied().unwrap_or(self.values.len());
+            if let Some(first) = kept.last_mut().filter(|first| second - **first <= reach)
+                && let Some((cost, place)) = self.best_split(start, *first..=second, end, price)
+                && cost
+                    < self.cost(start, *first, price) + self.cost(*first, second, price) + self.cost(second, end, price)
+            {
+                *first = place;
+            } else {
+                kept.push(second);
+            }
+        }
+        kept
+    }
+
     /// The first index of every segment but the first.
     pub fn change_points(&self, price: Price) -> Vec<usize> {
         let len = self.values.len();
@@ -102,12 +135,10 @@ impl<'v> Fits<'v> {
                 let (start, end) = (kept.last().copied().unwrap_or(0), points.get(index + 1).copied().unwrap_or(len));
                 let places = point.saturating_sub(2 * size).max(start + SHORTEST)
                     ..=(point + 2 * size).min(end.saturating_sub(SHORTEST));
-                let split = places
-                    .map(|place| (self.cost(start, place, price) + self.cost(place, end, price), place))
-                    .min_by(|a, b| a.0.total_cmp(&b.0));
+                let split = self.best_split(start, places, end, price);
                 kept.extend(split.filter(|(cost, _)| *cost < self.cost(start, end, price)).map(|(_, place)| place));
             }
-            points = kept;
+            points = self.merged(&kept, 2 * size, price);
         }
         points
     }
