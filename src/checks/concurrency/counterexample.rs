@@ -85,11 +85,12 @@ impl Counterexample {
         let mut actors: Vec<String> = Vec::new();
         let mut steps = Vec::new();
         for index in 0..=self.schedule.len() {
-            let waits = self.waits.iter().filter(|wait| wait.before == index).map(|wait| (&wait.turn, " (waits)"));
+            // The note comes first, where a narrow column does not cut it off.
+            let waits = self.waits.iter().filter(|wait| wait.before == index).map(|wait| (&wait.turn, "waits to "));
             for (turn, note) in waits.chain(self.schedule.get(index).map(|turn| (turn, ""))) {
                 let column = actors.iter().position(|actor| *actor == turn.actor).unwrap_or(actors.len());
                 actors.extend((column == actors.len()).then(|| turn.actor.clone()));
-                steps.push((column, format!("{}{note}", turn.action)));
+                steps.push((column, format!("{note}{}", turn.action)));
             }
         }
         Drawing::Schedule { title: self.pattern.to_string(), actors, steps, outcome: self.outcome.clone() }
