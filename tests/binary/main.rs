@@ -7,6 +7,7 @@ mod cli;
 mod common;
 mod context;
 mod hook;
+mod evidence;
 mod http;
 mod input;
 mod properties;
