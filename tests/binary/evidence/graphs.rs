@@ -88,9 +88,10 @@ proptest! {
         drawn in vec((0..NODES, 1..NODES, select(&["supports", "supports", "implies", "contradicts"][..])), 1..12),
     ) {
         let id = |node: usize| format!("n{}", node % NODES);
-        let nodes = (0..NODES).map(|node| json!({"id": id(node), "label": format!("Point {node}"), "type": kinds[node]}));
-        let edges = drawn.iter().map(|&(from, hop, kind)| json!({"from": id(from), "to": id(from + hop), "relation": kind}));
-        let found = result("validate_reasoning_chain", json!({"nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges)}));
+        let node = |node| json!({"id": id(node), "label": format!("Point {node}"), "type": kinds[node]});
+        let edge = |(from, hop, kind)| json!({"from": id(from), "to": id(from + hop), "relation": kind});
+        let (nodes, edges) = (Vec::from_iter((0..NODES).map(node)), Vec::from_iter(drawn.iter().copied().map(edge)));
+        let found = result("validate_reasoning_chain", json!({"nodes": nodes, "edges": edges}));
 
         let supports = drawn.iter().filter(|edge| edge.2 != "contradicts");
         let supports: Vec<_> = supports.map(|&(from, hop, _)| (from, (from + hop) % NODES)).collect();
@@ -108,7 +109,8 @@ proptest! {
         let hours = |tenths: u32| f64::from(tenths) / 10.0;
         let step = |step: usize| {
             let needs: Vec<_> = edges.iter().filter(|edge| edge.1 == step).map(|edge| edge.0.to_string()).collect();
-            json!({"id": step.to_string(), "description": "A step", "dependencies": needs, "duration_hours": hours(tenths[step])})
+            let duration = hours(tenths[step]);
+            json!({"id": step.to_string(), "description": "A step", "dependencies": needs, "duration_hours": duration})
         };
         let plan = json!({"steps": Vec::from_iter((0..NODES).map(step)), "time_budget_hours": hours(budget)});
         let found = result("check_plan_validity", plan);
@@ -118,7 +120,8 @@ proptest! {
         let total = chains.iter().map(time).max().unwrap();
         prop_assert_eq!(found["schedule"]["total_hours"].as_f64(), Some(hours(total)));
         prop_assert_eq!(found["is_valid"] == true, total <= budget);
-        let path: Vec<usize> = items(&found["critical_path"]).iter().map(|id| id.as_str().unwrap().parse().unwrap()).collect();
+        let ids = items(&found["critical_path"]).iter();
+        let path: Vec<usize> = ids.map(|id| id.as_str().unwrap().parse().unwrap()).collect();
         prop_assert!(chains.contains(&path) && time(&path) == total, "{path:?}");
 
         let mut waves = vec![Vec::new(); chains.iter().map(Vec::len).max().unwrap()];
@@ -126,7 +129,8 @@ proptest! {
             let ending = || chains.iter().filter(|chain| chain.last() == Some(&step));
             let earliest = ending().map(time).max().unwrap() - tenths[step];
             let slack = total - chains.iter().filter(|chain| chain.contains(&step)).map(time).max().unwrap();
-            let slot = ["earliest_start", "latest_start", "slack"].map(|key| found["schedule"]["steps"][step][key].as_f64());
+            let slot = &found["schedule"]["steps"][step];
+            let slot = ["earliest_start", "latest_start", "slack"].map(|key| slot[key].as_f64());
             prop_assert_eq!(slot, [earliest, earliest + slack, slack].map(|time| Some(hours(time))));
             waves[ending().map(Vec::len).max().unwrap() - 1].push(step.to_string());
         }
@@ -135,14 +139,16 @@ proptest! {
 
     #[test]
     fn the_break_even_is_the_least_of_all_moves(options in vec(outcomes(), 2..=4)) {
-        let outcome = |(probability, utility): &(f64, f64)| json!({"description": "It", "probability": probability, "utility": utility});
-        let option = |name: usize| json!({"name": name.to_string(), "outcomes": Vec::from_iter(options[name].iter().map(outcome))});
+        let outcome = |(odds, gain): &(f64, f64)| json!({"description": "It", "probability": odds, "utility": gain});
+        let listed = |name: usize| Vec::from_iter(options[name].iter().map(outcome));
+        let option = |name: usize| json!({"name": name.to_string(), "outcomes": listed(name)});
         let found = result("evaluate_tradeoffs", json!({"options": Vec::from_iter((0..options.len()).map(option))}));
 
         let mut shifts = Vec::new();
         for (option, outcomes) in options.iter().enumerate() {
             let moves = (0..outcomes.len()).flat_map(|from| (0..outcomes.len()).map(move |to| (from, to)));
-            shifts.extend(moves.filter(|(from, to)| from != to).filter_map(|(from, to)| least_shift(&options, option, from, to)));
+            let moves = moves.filter(|(from, to)| from != to);
+            shifts.extend(moves.filter_map(|(from, to)| least_shift(&options, option, from, to)));
         }
         let given: &Value = &found["break_even"];
         prop_assert_eq!(given.is_null(), shifts.is_empty(), "{}", given);

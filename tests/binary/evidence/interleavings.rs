@@ -32,7 +32,7 @@ fn program(resources: usize, ops: std::ops::RangeInclusive<usize>) -> impl Strat
 }
 
 fn search(programs: &[Program], isolation: &str) -> Value {
-    let op = |(op, resource): &(_, usize)| json!({"op": format!("{op:?}").to_lowercase(), "resource": format!("r{resource}")});
+    let op = |(op, on): &(_, usize)| json!({"op": format!("{op:?}").to_lowercase(), "resource": format!("r{on}")});
     let actor =
         |(name, ops): (usize, &Program)| json!({"name": name.to_string(), "ops": Vec::from_iter(ops.iter().map(op))});
     let actors: Vec<Value> = programs.iter().enumerate().map(actor).collect();
@@ -87,7 +87,10 @@ proptest! {
     }
 
     #[test]
-    fn counterexamples_of_four_actors_replay(programs in vec(program(RESOURCES, 1..=3), 4), level in select(&LEVELS[..])) {
+    fn counterexamples_of_four_actors_replay(
+        programs in vec(program(RESOURCES, 1..=3), 4),
+        level in select(&LEVELS[..]),
+    ) {
         replayed(&programs, level.0, level.1);
     }
 }
