@@ -108,6 +108,21 @@ struct Lines {
     is_initialized: Arc<AtomicBool>,
     /// `None` once the signal has come.
     shutdown: Option<Pin<Box<dyn Future<Output = ()> + Send>>>,
+    room: Arc<Semaphore>,
+}
+
+impl Lines {
+    /// A signal ends input.
+    async fn next(&mut self) -> Option<ClientJsonRpcMessage> {
+        if let Some(shutdown) = &mut self.shutdown {
+            tokio::select! {
+                message = self.from_reader.recv() => return message,
+                () = shutdown => self.shutdown = None,
+            }
+            self.from_reader.close();
+        }
+        self.from_reader.recv().await
+    }
 }
 
 impl Transport<RoleServer> for Lines {
@@ -122,16 +137,13 @@ impl Transport<RoleServer> for Lines {
         std::future::ready(serde_json::to_vec(&message).map_err(io::Error::from).and_then(write_line))
     }
 
-    /// A signal ends input, after which rmcp finishes the calls in flight.
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        if let Some(shutdown) = &mut self.shutdown {
-            tokio::select! {
-                message = self.from_reader.recv() => return message,
-                () = shutdown => self.shutdown = None,
-            }
-            self.from_reader.close();
+        let message = self.next().await;
+        if message.is_none() {
+            // rmcp drops calls that outlast the input by 5 seconds, so it hears of the end only when all are done.
+            drop(self.room.acquire_many(BYTES_IN_FLIGHT as u32).await);
         }
-        self.from_reader.recv().await
+        message
     }
 
     async fn close(&mut self) -> io::Result<()> {
@@ -149,12 +161,12 @@ pub(crate) fn serve(handler: Handler) -> io::Result<()> {
         handler: handler.clone(),
         to_rmcp,
         is_initialized: is_initialized.clone(),
-        room,
+        room: room.clone(),
         runtime: runtime.handle().clone(),
     };
     std::thread::Builder::new().spawn(move || reader.run())?;
     runtime.block_on(async {
-        let lines = Lines { from_reader, is_initialized, shutdown: Some(Box::pin(super::shutdown_signal()?)) };
+        let lines = Lines { from_reader, is_initialized, room, shutdown: Some(Box::pin(super::shutdown_signal()?)) };
         tracing::info!("ct-mcp {} is serving on stdio", env!("CARGO_PKG_VERSION"));
         match handler.serve(lines).await {
             Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
