@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::input::json;
 
 const ENVELOPE_BYTES: usize = 64 << 10;
-const ID_BYTES: usize = 1 << 10;
+pub(super) const ID_BYTES: usize = 1 << 10;
 const KEY_BYTES: usize = 16;
 
 #[derive(Default)]
@@ -48,7 +48,10 @@ impl Skim {
         }
         match byte {
             _ if self.is_escaped => self.is_escaped = false,
-            b'\\' if self.in_string => self.is_escaped = true,
+            b'\\' if self.in_string => {
+                self.is_escaped = true;
+                push(&mut self.key, byte, KEY_BYTES);
+            }
             b'"' if self.in_string => self.in_string = false,
             _ if self.in_string => push(&mut self.key, byte, KEY_BYTES),
             b'"' => {
