@@ -1,3 +1,5 @@
+use std::sync::mpsc::Receiver;
+
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request};
 
@@ -7,7 +9,9 @@ use super::process::{PATIENCE, Process, lines};
 pub struct HttpServer {
     /// As the start-up line gives it.
     pub url: String,
-    _process: Process,
+    pub process: Process,
+    /// What it logs after that line.
+    pub log: Receiver<String>,
 }
 
 #[derive(Debug)]
@@ -31,10 +35,11 @@ impl HttpServer {
     /// For settings that choose the transport and port themselves.
     pub fn spawn(args: &[&str], env: &[(&str, &str)]) -> Self {
         let mut process = Process::spawn(args, env);
-        let line = lines(process.0.stderr.take().unwrap()).recv_timeout(PATIENCE).expect("no start-up line");
+        let log = lines(process.0.stderr.take().unwrap());
+        let line = log.recv_timeout(PATIENCE).expect("no start-up line");
         let url = line.rsplit(' ').next().unwrap().to_owned();
         assert!(url.starts_with("http://127.0.0.1:"), "{line}");
-        Self { url, _process: process }
+        Self { url, process, log }
     }
 
     pub fn port(&self) -> &str {

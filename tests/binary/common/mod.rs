@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 
 pub use http::{HttpReply, HttpServer};
-pub use process::{Output, cli, cli_with_env};
+pub use process::{Output, PATIENCE, cli, cli_with_env};
 pub use reply::Reply;
 pub use stdio::{Client, call};
 

@@ -23,6 +23,11 @@ impl Process {
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        assert!(Command::new("sh").arg("-c").arg(format!("kill -TERM {}", self.0.id())).status().unwrap().success());
+    }
+
     pub fn exit_code(&mut self) -> i32 {
         let deadline = Instant::now() + PATIENCE;
         loop {

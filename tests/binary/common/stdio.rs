@@ -8,8 +8,8 @@ use super::{LEGACY, Reply, initialize_params, message};
 
 /// An MCP client of one server process, over stdio.
 pub struct Client {
-    process: Process,
-    stdout: Receiver<String>,
+    pub process: Process,
+    pub stdout: Receiver<String>,
     last_id: u64,
 }
 
