@@ -37,6 +37,8 @@ mod toolsets;
 pub use error::Error;
 pub use finding::{Finding, Report, Verdict};
 pub use gate::{Decision, Gate, GateResult, Mode};
+#[cfg(fuzzing)]
+pub use server::fuzz::fuzz_framing;
 
 /// Runs the tool named `tool` on the arguments that an MCP client would send.
 ///

@@ -2,6 +2,8 @@
 
 mod call;
 mod framing;
+#[cfg(fuzzing)]
+pub(crate) mod fuzz;
 mod handler;
 pub(crate) mod http;
 mod inbound;

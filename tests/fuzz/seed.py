@@ -1,0 +1,46 @@
+"""Writes a starting corpus for each fuzz target from the cases in fixtures/."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+HERE: Path = Path(__file__).resolve().parent
+
+
+def prose(value: object) -> Iterator[str]:
+    """Every sentence in a case's arguments. A list of them, such as a flow's steps, is one text."""
+    if isinstance(value, str) and " " in value:
+        yield value
+    elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+        yield from prose("\n".join(value))
+    elif isinstance(value, (list, dict)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from prose(item)
+
+
+def write(target: str, text: str) -> None:
+    data = text.encode(errors="replace")
+    folder = HERE / "corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / hashlib.sha1(data).hexdigest()).write_bytes(data)
+
+
+def main() -> None:
+    for file in sorted((HERE.parents[1] / "fixtures" / "cases").rglob("*.jsonl")):
+        for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+            tool, arguments = case["tool"], case["arguments"]
+            write("input", f"{tool}\n{json.dumps(arguments)}")
+            params = {"name": tool, "arguments": arguments}
+            write("framing", json.dumps({"method": "tools/call", "params": params, "jsonrpc": "2.0", "id": 1}) + "\n")
+            for text in prose(arguments):
+                write("prose", text)
+                for line in text.splitlines():
+                    if "=" in line:
+                        write("expression", line.rpartition("=")[0])
+            if isinstance(arguments, dict) and "expression" in arguments:
+                write("expression", str(arguments["expression"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,22 @@
+//! One text through every tool that reads prose.
+#![no_main]
+
+use serde_json::json;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let (first, last) = (lines.first(), lines.last());
+    let assumption = json!({"description": first, "confidence": 0.6, "falsification_condition": last});
+    for (tool, arguments) in [
+        ("check_answer", json!({"text": text, "prompt": first})),
+        ("score_response_quality", json!({"response_text": text})),
+        ("validate_confidence", json!({"assumptions": [assumption], "response_text": text})),
+        ("check_numeric_claims", json!({"numbers": [12, 30, 58, 100], "description": text})),
+        (
+            "detect_concurrency_patterns",
+            json!({"steps": lines, "shared_resources": ["balance"], "protections": last.as_slice()}),
+        ),
+    ] {
+        ct_mcp::call(tool, arguments).unwrap();
+    }
+});
