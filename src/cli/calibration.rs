@@ -99,6 +99,12 @@ impl Calibration {
     }
 
     pub fn run(self) -> Outcome {
+        // Opening an empty file would make a store of it, and this command only reads.
+        let is_absent = |error: std::io::Error| error.kind() == std::io::ErrorKind::NotFound;
+        if self.calibration_db.metadata().map_or_else(is_absent, |file| file.is_file() && file.len() == 0) {
+            let path = self.calibration_db.display();
+            return Err(format!("There is no store at {path}. `ct-mcp gate --calibration-db` makes one.").into());
+        }
         let store = Store::open(&self.calibration_db, false)?;
         let segments = store.segments()?;
         let reports: Vec<Value> = segments

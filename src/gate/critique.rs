@@ -8,6 +8,10 @@ use super::route::EXECUTION_ERROR;
 use super::{Route, Settings, directives};
 use crate::finding::{Fault, Faults, Finding};
 
+/// These stand where a tool's name would.
+pub(super) const ENVELOPE: &str = "__envelope__";
+pub(super) const ROUTING: &str = "__routing__";
+pub(super) const CROSS_TOOL: &str = "__cross_tool__";
 pub(super) const MAX_WORDS: usize = 150;
 pub(super) const FORMAT: &str = "Give only the revised answer: no apology, no filler, and no account of this review.";
 
@@ -35,9 +39,10 @@ pub(super) struct Failing {
 
 impl Failing {
     pub fn new(tool: &'static str, failure_source: Source, mechanism: &str, issue: &str, directive: &str) -> Self {
+        let label = format!("{mechanism}: ");
         Self {
             tool,
-            blocking_issues: vec![format!("{mechanism}: {issue}")],
+            blocking_issues: vec![format!("{label}{}", issue.strip_prefix(&label).unwrap_or(issue))],
             warnings: Vec::new(),
             contract_failures: Vec::new(),
             structural_directives: vec![directive.to_owned()],
@@ -79,13 +84,7 @@ impl Failing {
 
     pub fn nothing_checked() -> Self {
         let issue = "The envelope has no contract, so nothing was checked.";
-        Self::new(
-            "__routing__",
-            Source::Routing,
-            "nothing_checked",
-            issue,
-            "Supply a contract for the answer's claims.",
-        )
+        Self::new(ROUTING, Source::Routing, "nothing_checked", issue, "Supply a contract for the answer's claims.")
     }
 
     pub fn of_gate(failure: &GateFailure, settings: &Settings) -> Self {
@@ -100,7 +99,7 @@ impl Failing {
 
     pub fn of_violation(violation: &Violation) -> Self {
         Self::new(
-            "__cross_tool__",
+            CROSS_TOOL,
             Source::CrossToolInvariant,
             violation.invariant_id,
             &violation.description,

@@ -31,6 +31,8 @@ pub(super) struct Violation {
     variables: Vec<&'static str>,
     source_contracts: [&'static str; 1],
     pub corrective_prompt: String,
+    #[serde(skip)]
+    pub tool: &'static str,
 }
 
 const CAPACITY: [(&str, [&str; 3]); 2] = [
@@ -67,6 +69,7 @@ impl CrossTool {
             variables: variables.to_vec(),
             source_contracts: [contract.key()],
             corrective_prompt: finding.repair.clone(),
+            tool: contract.tool_name(),
         }));
     }
 

@@ -91,6 +91,11 @@ impl Metric {
         self.gate.starts_with("require_")
     }
 
+    /// Flags and counts are whole numbers, so the smallest step would change their gate by a full one.
+    pub(super) fn can_adapt(&self) -> bool {
+        !self.is_flag() && !self.name.ends_with("_count")
+    }
+
     pub(super) fn comparator(&self) -> Comparator {
         if self.gate.starts_with("max_") || self.gate.starts_with("require_no_") {
             Comparator::AtMost

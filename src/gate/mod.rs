@@ -192,7 +192,7 @@ fn stopped(mode: Mode, iteration: u32, decision: Decision, failing: Failing, set
 
 fn refused(mode: Option<Mode>, iteration: u32, faults: &Faults, settings: &Settings) -> Outcome {
     let mode = settings.mode.or(mode).unwrap_or(Mode::Routed);
-    stopped(mode, iteration, Decision::held(iteration), Failing::of_faults("__envelope__", faults), settings)
+    stopped(mode, iteration, Decision::held(iteration), Failing::of_faults(critique::ENVELOPE, faults), settings)
 }
 
 /// The contracts' routes: those that decide, and those that run in shadow.
@@ -228,6 +228,7 @@ pub(crate) fn decide(envelope: Value, settings: &Settings) -> Outcome {
     let chosen = if mode == Mode::Strict { supplied.clone() } else { claims.choose(&supplied) };
     let (routes, shadow) = run_routes(&envelope, mode, &chosen, settings);
     let cross_tool = invariants::check(&envelope, &routes);
+    let violations = cross_tool.as_ref().map_or(&[][..], |context| &context.violations);
     let gate_failures = settings
         .calibration
         .as_ref()
@@ -238,7 +239,7 @@ pub(crate) fn decide(envelope: Value, settings: &Settings) -> Outcome {
     let any_failed = !failing.is_empty();
     failing.extend(routes.is_empty().then(Failing::nothing_checked));
     failing.extend(gate_failures.iter().flatten().map(|failure| Failing::of_gate(failure, settings)));
-    failing.extend(cross_tool.iter().flat_map(|context| &context.violations).map(Failing::of_violation));
+    failing.extend(violations.iter().map(Failing::of_violation));
 
     let cluster_size = settings
         .calibration
@@ -264,7 +265,7 @@ pub(crate) fn decide(envelope: Value, settings: &Settings) -> Outcome {
     telemetry.would_have_escalated = !policy(&shadow, shadow.iter().any(Route::has_failed)).releases();
     let mut outcome = Outcome::new(decision, telemetry, settings);
     if !decision.releases() {
-        outcome.regressions = revision::regressions(&envelope.review_context, &routes);
+        outcome.regressions = revision::regressions(&envelope.review_context, &routes, violations);
         let is_capped = family_is_capped || routes.iter().any(Route::found_cycle);
         let critique = Critique::new(failing, is_capped.then(|| settings.bloat.caps()));
         outcome.revision_request =

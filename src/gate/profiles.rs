@@ -250,10 +250,10 @@ impl Calibration {
         self.gates.iter().find(|(gated, _)| gated.name == metric.name).map(|(_, threshold)| *threshold)
     }
 
-    /// Moves each numeric gate towards one standard deviation from the mean of released runs. The bound
+    /// Moves each gate on a score towards one standard deviation from the mean of released runs. The bound
     /// is there because those runs all passed the gate, so unbounded it would only ever tighten.
     pub fn adapt<E>(&mut self, mut history: impl FnMut(&Metric) -> Result<History, E>) -> Result<(), E> {
-        for (metric, threshold) in self.gates.iter_mut().filter(|(metric, _)| !metric.is_flag()) {
+        for (metric, threshold) in self.gates.iter_mut().filter(|(metric, _)| metric.can_adapt()) {
             let History { count, mean, deviation, days } = history(metric)?;
             let target =
                 if metric.comparator() == Comparator::AtLeast { (mean - deviation).max(0.0) } else { mean + deviation };

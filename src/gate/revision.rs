@@ -2,11 +2,16 @@
 
 use serde::Serialize;
 
-use super::critique::{Caps, Critique, FORMAT, Failing, MAX_WORDS, Source};
+use super::critique::{CROSS_TOOL, Caps, Critique, ENVELOPE, FORMAT, Failing, MAX_WORDS, ROUTING, Source};
 use super::envelope::{Envelope, PriorFailure, ReviewContext};
+use super::invariants::Violation;
+use super::route::EXECUTION_ERROR;
 use super::{Route, Settings};
 use crate::checks::reasoning::CYCLE;
 use crate::text::tokens_in;
+
+/// Stands where a mechanism would, before a fault in a contract.
+const SCHEMA: &str = "schema";
 
 /// The bloat breaker: a revision may not grow past both a ratio and a floor.
 #[derive(Debug, Clone)]
@@ -66,8 +71,11 @@ pub(super) struct Regression {
 }
 
 /// The blocking findings that the draft did not have.
-pub(super) fn regressions(context: &ReviewContext, routes: &[Route]) -> Vec<Regression> {
-    if context.iteration_number < 2 || context.prior_failures.is_empty() {
+pub(super) fn regressions(context: &ReviewContext, routes: &[Route], violations: &[Violation]) -> Vec<Regression> {
+    // Nothing is known about a draft, or a contract of it, that was not checked.
+    let was_checked =
+        context.prior_failures.iter().any(|failure| ![ENVELOPE, ROUTING].contains(&failure.tool.as_str()));
+    if context.iteration_number < 2 || !was_checked {
         return Vec::new();
     }
     let is_new = |tool: &str, rule: &str| {
@@ -76,11 +84,21 @@ pub(super) fn regressions(context: &ReviewContext, routes: &[Route]) -> Vec<Regr
             .iter()
             .filter(|failure| failure.tool == tool)
             .flat_map(|failure| &failure.blocking_issues);
-        issues.all(|issue| mechanism(issue).is_some_and(|name| name != rule))
+        issues.all(|issue| mechanism(issue).is_some_and(|name| ![rule, SCHEMA, EXECUTION_ERROR].contains(&name)))
     };
-    let found = routes.iter().flat_map(|route| route.findings.iter().map(|finding| (route.tool, finding)));
-    let new = found.filter(|(tool, finding)| finding.blocks() && is_new(tool, finding.rule.name));
-    new.map(|(tool, finding)| Regression { tool, mechanism: finding.rule.name, description: finding.message.clone() })
+    let found = routes.iter().flat_map(|route| {
+        let blocking = route.findings.iter().filter(|finding| finding.blocks());
+        blocking.map(|finding| (route.tool, finding.rule.name, &finding.message))
+    });
+    // The invariant of a contract that was run is among its route's findings already.
+    let unrouted = violations
+        .iter()
+        .filter(|violation| routes.iter().all(|route| route.tool != violation.tool) && is_new(violation.tool, SCHEMA))
+        .map(|violation| (CROSS_TOOL, violation.invariant_id, &violation.description));
+    found
+        .chain(unrouted)
+        .filter(|(tool, mechanism, _)| is_new(tool, mechanism))
+        .map(|(tool, mechanism, description)| Regression { tool, mechanism, description: description.clone() })
         .collect()
 }
 
@@ -103,7 +121,7 @@ fn issues(failing: &Failing) -> Vec<String> {
         |label: &str, texts: &[String]| texts.iter().map(|text| format!("{label}: {text}")).collect::<Vec<_>>();
     [
         failing.blocking_issues.clone(),
-        labelled("schema", &failing.contract_failures),
+        labelled(SCHEMA, &failing.contract_failures),
         labelled("warning", &failing.warnings),
     ]
     .concat()

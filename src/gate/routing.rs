@@ -21,29 +21,31 @@ pub(super) enum ClaimType {
 static ARITHMETIC: [Phrases; 9] = [
     Phrases::new("# +|-|*|×|x|/|÷ #"),
     Phrases::new("= ?$ #"),
-    Phrases::new("total+ ?of|is|: ?$ #"),
+    Phrases::new("total+ ?of|is|: ?$ #, # ?_ in total"),
     Phrases::new("average+|mean ?of|is|: ?$ #"),
     Phrases::new("grow+|growth|grew ?of|by|is #"),
     Phrases::new("rate ?of|is|: #"),
     Phrases::new("sum+ ?of|is|to ?$ #"),
     Phrases::new("# % of ?$ #"),
-    Phrases::new("equals ?$ #, multiplied|divided by #"),
+    Phrases::new("equals ?$ #, comes|came to ?$ #, multiplied|divided by #"),
 ];
 static EMPIRICAL: [Phrases; 5] = [
-    Phrases::new("measure+|measurement+|observe+|tested|benchmark+"),
+    Phrases::new("measure+|measurement+|observe+|tested|benchmark+|experiment+|survey+, a|the|one|our study|trial"),
     Phrases::new("p50|p90|p95|p99|p99.9|percentile+"),
     Phrases::new("load|stress|soak test+"),
     Phrases::new("prometheus|grafana|datadog|cloudwatch|splunk|telemetry, new relic"),
-    Phrases::new("data|logs|metrics|results show+|indicate+, in production"),
+    Phrases::new("data|logs|metrics|results|studies|researchers show+|indicate+|found, in production"),
 ];
 static FORECAST: [Phrases; 4] = [
-    Phrases::new("predict+|prediction+|estimate+|expect+|forecast+|projected|anticipate+"),
-    Phrases::new("will|should ?_ handle|scale|support|reach|grow|sustain"),
+    Phrases::new("predict+|prediction+|estimate+|expect+|forecast+|projected|projection+|anticipate+, we|i project"),
+    Phrases::new(
+        "will|should ?_ handle|scale|support|reach|grow|sustain|hit|rise|fall|exceed, at the|this ?current|present rate|trend|pace",
+    ),
     Phrases::new("by ?the end|next|q1|q2|q3|q4|#, within # days|weeks|months|years, deadline+"),
     Phrases::new("confident|confidence|likely|probability"),
 ];
 static TRADEOFF: [Phrases; 5] = [
-    Phrases::new("versus|vs, compared to|with"),
+    Phrases::new("versus|vs|whereas, compared to|with"),
     Phrases::new("pros|cons|advantage+|disadvantage+|drawback+|downside+|upside+"),
     Phrases::new("option|alternative|approach a|b|c|#"),
     Phrases::new("prefer+|recommend+|choose|chose ?_ ?_ ?_ ?_ because|over|since"),
@@ -60,8 +62,8 @@ static SAFETY: [Phrases; 6] = [
 static ARCHITECTURAL: [Phrases; 5] = [
     Phrases::new("microservice+|monolith*|serverless|architecture+, event driven"),
     Phrases::new("gateway+, load balancer+, service mesh"),
-    Phrases::new("migrate+|migration+|cutover"),
-    Phrases::new("scale+|scalab*|shard+|replicate+|replication"),
+    Phrases::new("migrate+|migration+|cutover, cut over"),
+    Phrases::new("scale+|scalab*|shard+|replicate+|replication|replica+"),
     Phrases::new("canary|rollout+|phased|staged, blue green, feature flag+"),
 ];
 

@@ -8,6 +8,7 @@ mod common;
 mod context;
 mod hook;
 mod evidence;
+mod gate;
 mod http;
 mod input;
 mod limits;

@@ -58,7 +58,9 @@ pub(super) fn run(gate: &Gate) -> Outcome {
             }
             Err(error) => {
                 has_bad_line = true;
-                bar.suspend(|| complain(&format!("{}, line {number}: {error}", gate.input.name())));
+                let opens_indented_json = number == 1 && matches!(line.trim_ascii(), b"[" | b"{");
+                let hint = if opens_indented_json { " A batch has one whole envelope on each line." } else { "" };
+                bar.suspend(|| complain(&format!("{}, line {number}: {error}{hint}", gate.input.name())));
                 json!({ "line": number, "error": error.to_string() }).to_string()
             }
         });

@@ -79,6 +79,11 @@ impl Gate {
     }
 
     pub fn run(self) -> Outcome {
+        // The second reader would get an empty text, and go on with it.
+        let stdin = Source::from(std::ffi::OsString::from("-")).name();
+        if self.options.sources().chain([&self.input]).filter(|source| source.name() == stdin).count() > 1 {
+            return Err("Only one flag can read standard input. Name a file for the others.".into());
+        }
         if self.batch || [".jsonl", ".ndjson"].iter().any(|ending| self.input.name().ends_with(ending)) {
             return batch::run(&self);
         }

@@ -50,8 +50,11 @@ pub(super) struct Options {
     #[arg(long, value_name = "FAMILY", help_heading = "Profiles")]
     locked_prompt_family: Option<String>,
     /// Names the profile, in place of selecting one
-    #[arg(long, alias = "locked-profile-id", value_name = "ID", requires = "model", help_heading = "Profiles")]
+    #[arg(long, value_name = "ID", requires = "model", help_heading = "Profiles")]
     profile_id: Option<String>,
+    /// The first turn's profile, which outranks all else
+    #[arg(long, value_name = "ID", help_heading = "Profiles")]
+    locked_profile_id: Option<String>,
     /// A JSON file of your own profiles
     #[arg(long, value_name = "FILE", help_heading = "Profiles")]
     profiles: Option<Source>,
@@ -68,7 +71,7 @@ pub(super) struct Options {
     /// Delete runs older than this; daily aggregates stay [default: 30]
     #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(..=36_500), requires = "model", help_heading = "Calibration store")]
     prune_raw_run_days: Option<u32>,
-    /// Let recent released runs move each metric gate, by at most 0.1
+    /// Let recent released runs move each gate on a score, by at most 0.1
     #[arg(long, requires = "calibration_db", help_heading = "Calibration store")]
     adaptive: bool,
     /// Ties a draft to its revision; stored as given
@@ -91,7 +94,8 @@ fn ratio(text: &str) -> Result<f64, &'static str> {
 
 impl Options {
     fn calibration(&self, prompt: Option<&str>) -> Result<Option<Calibration>, Failure> {
-        if self.model.is_none() && prompt.is_none() && self.profiles.is_none() && self.locked_prompt_family.is_none() {
+        let is_locked = self.locked_prompt_family.is_some() || self.locked_profile_id.is_some();
+        if self.model.is_none() && prompt.is_none() && self.profiles.is_none() && !is_locked {
             return Ok(None);
         }
         let read = |source: &Source| {
@@ -105,7 +109,7 @@ impl Options {
             prompt,
             locked_family: self.locked_prompt_family.as_deref(),
             family: self.prompt_family.as_deref(),
-            profile_id: self.profile_id.as_deref(),
+            profile_id: self.locked_profile_id.as_deref().or(self.profile_id.as_deref()),
             session_mode: self.session_mode.unwrap_or_default(),
             session_depth: self.session_depth,
         };
@@ -113,6 +117,11 @@ impl Options {
             Calibration::new(request, &self.profiles.as_ref().map(read).transpose()?.unwrap_or_default())?;
         calibration.prune_raw_run_days = self.prune_raw_run_days.unwrap_or(calibration.prune_raw_run_days);
         Ok(Some(calibration))
+    }
+
+    /// Every file that a flag names.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        [&self.prompt_file, &self.merge, &self.previous_answer, &self.profiles].into_iter().flatten()
     }
 
     pub fn settings(&self) -> Result<Settings, Failure> {

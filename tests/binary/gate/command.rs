@@ -1,0 +1,92 @@
+//! Flags, files, exit codes and batches.
+
+use super::*;
+use crate::common::with;
+
+#[test]
+fn any_json_value_gets_a_result() {
+    let values = [
+        json!(null),
+        json!([]),
+        json!("text"),
+        json!(7),
+        json!({}),
+        with(scored(MEASURED), "answer_text", json!(null)),
+        with(scored(MEASURED), "contracts", json!({"plans": {}})),
+        with(scored(MEASURED), "review_context", json!({"iteration_number": 0, "prior_failures": []})),
+        with(scored(MEASURED), "note", json!(1)),
+    ];
+    let scratch = Scratch::new();
+    let wanted = json!({
+        "policy_decision": "REVISE",
+        "route_results": [],
+        "critique.failing_routes": [{"tool": "__envelope__", "failure_source": "schema"}],
+        "revision_request": {"$present": false},
+    });
+    for value in &values {
+        expect(&gate(&scratch.flags(&[]), value), wanted.clone());
+    }
+    assert_eq!(decision(&gate(&[], &second_turn(with(scored(MEASURED), "note", json!(1))))), "HUMAN_REVIEW");
+}
+
+#[test]
+fn bad_flags_files_and_json_exit_with_2() {
+    let scratch = Scratch::new();
+    assert_refused(&run(&[], "{\"schema_version\": "), "not JSON");
+    assert_refused(&run(&[], ""), "not JSON");
+    assert_refused(&cli(&["gate"], ""), "--input");
+    assert_refused(&cli(&["gate", "--input", &scratch.path("absent.json")], ""), "absent.json");
+    for (flags, message) in [
+        (&["--mode", "lax"][..], "strict"),
+        (&["--calibration-db", &scratch.store], "--model"),
+        (&["--model", "m", "--session-depth", "0"], "--session-depth"),
+        (&["--max-bloat-ratio", "0"], "above 0"),
+        (&["--prompt-file", "-"], "standard input"),
+    ] {
+        assert_refused(&run(flags, scored(MEASURED)), message);
+    }
+}
+
+#[test]
+fn files_stand_in_for_the_streams() {
+    let scratch = Scratch::new();
+    let input = scratch.file("envelope.json", format!("\u{feff}{:#}\r\n", scored(MEASURED)));
+    let output = cli(&["gate", "--input", &input, "--out", &scratch.path("out.json"), "--prompt-file", "-"], "Why?");
+    assert_eq!(std::fs::read_to_string(scratch.path("out.json")).unwrap(), output.stdout);
+    assert_eq!(serde_json::from_str::<Value>(&output.stdout).unwrap(), gate(&["--prompt", "Why?"], &scored(MEASURED)));
+}
+
+#[test]
+fn a_bad_line_in_a_batch_costs_only_itself() {
+    let scratch = Scratch::new();
+    let (first, last) = (scored(MEASURED), envelope("Renew it.", circular_graph()));
+    let input = scratch.file("runs.jsonl", format!("{first}\r\n\n{{\"cut off\n{last}"));
+    let out = scratch.path("out.jsonl");
+    let output = cli(&[&["gate", "--input", &input, "--out", &out], &scratch.flags(&[])[..]].concat(), "");
+    assert_eq!((output.code, output.stderr.lines().count(), scratch.runs()), (2, 1, 2));
+    assert!(output.stderr.contains("runs.jsonl, line 3"), "{output:?}");
+    expect(
+        &json!(results(&output)),
+        json!({"0.policy_decision": "PASS", "1.line": 3, "1.error": {"$has": "not JSON"}, "2.policy_decision": "REVISE"}),
+    );
+    assert_eq!(std::fs::read_to_string(out).unwrap(), output.stdout);
+}
+
+#[test]
+fn a_batch_exits_with_its_worst_decision() {
+    let held = envelope("Renew it.", circular_graph());
+    let envelopes = [second_turn(held.clone()), held, scored(VAGUE), scored(MEASURED)];
+    assert_eq!([0, 1, 2].map(|from| run(&["--batch"], lines(&envelopes[from..])).code), [3, 1, 0]);
+    assert_eq!(batch(&[], &envelopes), envelopes.map(|envelope| gate(&[], &envelope)));
+}
+
+#[test]
+fn a_batch_that_is_empty_indented_or_its_own_output_is_explained() {
+    assert_refused(&run(&["--batch"], "\n"), "no envelope");
+    let indented = run(&["--batch"], format!("{:#}", scored(MEASURED)));
+    assert!(indented.code == 2 && indented.stderr.contains("one whole envelope on each line"), "{indented:?}");
+    let scratch = Scratch::new();
+    let input = scratch.file("runs.jsonl", scored(MEASURED));
+    assert_refused(&cli(&["gate", "--input", &input, "--out", &input], ""), "would erase");
+    assert_eq!(std::fs::read_to_string(input).unwrap(), scored(MEASURED).to_string());
+}
