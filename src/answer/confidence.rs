@@ -14,6 +14,20 @@ pub(super) const INFLATED: Rule = Rule::new(
 static ASSUMING: Phrases = Phrases::new(
     "assume+|assumption+|premise+|prerequisite+|precondition+|dependencies, rest+|depend+|rely+|hinge+ on, provided that, must|to ?all ?be hold|true, go right, all of these|the ?following must",
 );
+/// These open a list of conditions, whose figures may be confidences or measurements.
+static CONDITIONS: Phrases = Phrases::new(
+    "work+|succeed+|hold+|viable|feasible|achievable|date|deadline|time|target|track ?only if, pay+ off ?only if, only if, provided|providing, as|so long as, require+|need+ that, contingent|conditional on",
+);
+static MEASURES: Phrases = Phrases::new(
+    "rate+|ratio|coverage|usage|utili*|load|cpu|memory|disk|threshold+|margin+|share+|occupancy|uptime|availability|accuracy|precision|recall|retention|efficiency|humidity,
+     score+|attendance|turnout|yield|level+|capacity|battery|above|below|under|over|least|exceed+|reach+|currently",
+);
+static OVERALL_CHANCE: Phrases = Phrases::new(
+    "overall|combined|joint chance+|probability|likelihood|odds, chance+|probability|likelihood|odds of success",
+);
+static OTHER_CHANCE: Phrases = Phrases::new(
+    "fail*|miss+|slip+|delay+|wrong|risk|not|if|would|could|without|might|tempting|than|needs|need|each|any|one",
+);
 static ALTERNATIVES: Phrases =
     Phrases::new("either|alternative+|fallback+|scenarios, any one, any of, at least one, only one");
 static LIKELIHOOD: Phrases =
@@ -50,6 +64,26 @@ fn confidences(tokens: &[Token<'_>], is_confidence_column: bool) -> Vec<(Exact, 
     found
 }
 
+/// "It works if the vendor ships (90%) and the data migrates (85%)".
+fn lists_conditions(tokens: &[Token<'_>]) -> bool {
+    let Some(cue) = CONDITIONS.find(tokens) else { return false };
+    let conditions = &tokens[cue.end..];
+    let shares = confidences(conditions, false);
+    let are_likely = shares.iter().all(|(value, _)| *value >= ratio(1, 2));
+    let are_confidences =
+        LIKELIHOOD.any(conditions) && !conditions.has("very") || are_likely && !MEASURES.any(conditions);
+    shares.len() >= 2 && are_confidences && conditions.has("and") && !conditions.has("or")
+}
+
+/// "I put the overall chance of hitting the target at 85%".
+fn overall_chance<'d>(tokens: &'d [Token<'d>]) -> Option<Claim<'d>> {
+    let cue = OVERALL_CHANCE.find(tokens).filter(|_| !OTHER_CHANCE.any(tokens) && !tokens.has("?"))?;
+    let mut figures = (0..tokens.len()).filter(|&at| tokens[at].is_number());
+    let at = figures.next().filter(|at| *at >= cue.end && figures.next().is_none())?;
+    let (value, end, _) = share_at(tokens, at).filter(|(_, end, _)| tokens.is_before(*end, "%"))?;
+    Some(Claim { value, tokens: &tokens[cue.start..end], is_overall: true })
+}
+
 /// The confidences of the assumptions, each with where it stands.
 fn assumptions(document: &Document<'_>, claims: &[Claim<'_>]) -> Vec<(Exact, usize)> {
     let mut found = Vec::new();
@@ -62,7 +96,7 @@ fn assumptions(document: &Document<'_>, claims: &[Claim<'_>]) -> Vec<(Exact, usi
         near.into_iter().any(|claim| claim.is_overall && claim.tokens.span().contains(&at))
     };
     for sentence in document.sentences() {
-        let opens = ASSUMING.affirmed(sentence.tokens);
+        let opens = ASSUMING.affirmed(sentence.tokens) || lists_conditions(sentence.tokens);
         if opens {
             (is_listing, idle) = (!ALTERNATIVES.any(sentence.tokens), 0);
         } else if sentence.role == Role::Heading {
@@ -103,10 +137,11 @@ fn assumptions(document: &Document<'_>, claims: &[Claim<'_>]) -> Vec<(Exact, usi
 
 /// Returns how many claims were checked.
 pub(super) fn check(document: &Document<'_>, findings: &mut Findings) -> usize {
-    if !ASSUMING.any(&document.tokens) {
+    if !ASSUMING.any(&document.tokens) && !CONDITIONS.any(&document.tokens) {
         return 0;
     }
-    let claims = claims::read(document).claims;
+    let mut claims = claims::read(document).claims;
+    claims.extend(document.sentences().filter_map(|sentence| overall_chance(sentence.tokens)));
     let listed = assumptions(document, &claims);
     // A claim inside the list is an assumption's own confidence.
     let (Some((_, first)), Some((_, last))) = (listed.first(), listed.last()) else { return 0 };

@@ -162,6 +162,22 @@ fn mixes_things(link: &Link<'_, '_>) -> bool {
         || converts_money
 }
 
+/// "4 × 100 m = 38.2 s" and "8 GB + 256 GB = $699" name a thing, and then give its time or price.
+fn describes_thing(link: &Link<'_, '_>, names: &Names) -> bool {
+    let left = link.left();
+    let Some((claim, value)) = link.right.figure.as_ref().zip(left.value(names)) else { return false };
+    let is_other_measure = |amount: &Amount| amount.unit.is_some() && !amount.is_money() && !amount.is_like(claim);
+    let only_adds = left.operators().all(|(operator, _)| operator == Operator::Add);
+    let is_priced = claim.is_money() && only_adds && left.amounts().all(is_other_measure);
+    let is_timed = claim.unit.is_some()
+        && left.amounts().count() == 2
+        && left.amounts().next().is_some_and(Amount::is_count)
+        && left.amounts().last().is_some_and(|last| is_other_measure(last) && last.per.is_none());
+    let is_in_megapixels = matches!(link.right.noun_of(claim), Some("mp" | "megapixel"));
+    let is_far = !(0.5..2.0).contains(&(claim.value().exact.float() / value.exact.float()));
+    is_far && (is_priced || is_timed || is_in_megapixels)
+}
+
 /// Whether words or a figure just before the left side may belong to it.
 fn is_fragment(link: &Link<'_, '_>, names: &Names) -> bool {
     let (left, tokens) = (link.left(), link.tokens);
@@ -264,5 +280,6 @@ pub(super) fn is_lookalike(link: &Link<'_, '_>, names: &Names) -> bool {
         || has_doubt(link)
         || is_compound_figure(link, names)
         || mixes_things(link)
+        || describes_thing(link, names)
         || is_fragment(link, names)
 }

@@ -6,7 +6,7 @@ use crate::expr::audit::Audit;
 use crate::expr::excuses::is_excused;
 use crate::expr::units::Unit;
 use crate::expr::value::Value;
-use crate::math::{Exact, ExactExt};
+use crate::math::{Exact, ExactExt, ratio};
 use crate::text::{Document, Phrases, Token, Tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,11 +19,26 @@ static TOTAL: Phrases = Phrases::new("total|totals|subtotal|sum, sub total");
 static AVERAGE: Phrases = Phrases::new("average|avg|mean");
 /// A total with one of these is not the plain sum of what stands above it.
 static ADJUSTED: Phrases = Phrases::new(
-    "after|incl*|excl*|with|without|net|weighted|unique|distinct|remaining|available|left|saved|savings|capacity|elapsed|critical|parallel|per|over|for|of|from|all|across",
+    "after|incl*|excl*|with|without|net|weighted|unique|distinct|remaining|available|left|saved|savings|capacity|elapsed|critical|parallel|per|over|for|of|from|all|across|as|deal|bundle|package|effective|usable|billable|eligible|taxable|max*|peak|simultaneous|concurrent|dedup*|rss|quadrature|forma",
+);
+/// Any other participle says that something was done to the total: "capped", "consolidated".
+static PLAIN_PARTICIPLES: Phrases = Phrases::new(
+    "estimated|expected|projected|combined|required|needed|planned|budgeted|owed|used|consumed|earned|raised|worked|billed|fixed|invested|proposed|burned|logged|received|collected|requested|allocated|speed",
+);
+/// Quantities that combine by another rule than addition.
+static NOT_SUMMED: Phrases = Phrases::new("db|dba|dbm|decibel+|ohm+|ω|kω|°|ph|µf|μf|nf|pf");
+/// A remark beside the figures that says why they do not add up.
+static CAVEATS: Phrases = Phrases::new(
+    "overlap+|concurrently|deduplicat*|omitted, in parallel, more than one, double count+, counted ?only once|twice, not|aren't|isn't shown|listed|additive|itemi*,
+     don't|doesn't|not|won't add|sum, total ?also includes",
 );
 static DEDUCTION: Phrases = Phrases::new(
-    "discount+|less|minus|credit+|refund+|rebate+|coupon|deduct*|returns|savings|promo*|voucher|paid|deposit, trade in",
+    "discount+|less|minus|credit+|refund+|rebate+|coupon|deduct*|returns|savings|promo*|voucher|paid|deposit|scholarship+|grant+|subsid*|aid|cashback|reimburs*|offset+, trade in, gift card+",
 );
+static OPTIONAL: Phrases = Phrases::new("optional|waived|included|excluded|refundable|alternative|covered, if needed");
+static SPREADS: Phrases = Phrases::new("tolerance+|uncertaint*|error|deviation|sigma|σ|±|noise|jitter");
+/// A label lists only some kinds of these under their total.
+static NUTRIENTS: Phrases = Phrases::new("fat|carbohydrate+|carbs|sugars|cholesterol");
 static PART_OF_ANOTHER: Phrases = Phrases::new("of which, incl|including|thereof|↳|└");
 /// Columns whose figures do not add up.
 static NOT_ADDITIVE: Phrases = Phrases::new(
@@ -50,6 +65,19 @@ pub(super) fn summary_of(label: &[Token<'_>]) -> Option<Summary> {
         })
     };
     if is_at_edge(&AVERAGE) { Some(Summary::Average) } else { is_at_edge(&TOTAL).then_some(Summary::Total) }
+}
+
+fn is_treatment(word: &Token<'_>) -> bool {
+    word.text().len() > 4 && word.text().ends_with("ed") && !PLAIN_PARTICIPLES.has(word)
+}
+
+/// Whether the text just before or after the grid has a caveat.
+fn has_caveat(document: &Document<'_>, grid: &Grid<'_>) -> bool {
+    const REACH: usize = 30;
+    let tokens = document.tokens.as_slice();
+    let index = |byte: usize| tokens.partition_point(|token| token.span().start < byte);
+    let (start, end) = (index(grid.span(1).start), index(grid.span(grid.rows.len() - 1).end));
+    CAVEATS.any(tokens.before(start, REACH)) || CAVEATS.any(tokens.after(end, REACH))
 }
 
 /// One column's figures, in the unit of the claim.
@@ -83,6 +111,25 @@ impl Column<'_, '_> {
             Value::sum(&rows.iter().filter_map(signed).collect::<Vec<_>>())
         };
         if rows.is_empty() { Vec::new() } else { vec![sum(false, false), sum(true, false), sum(true, true)] }
+    }
+
+    /// Other ways to total `rows`: without the optional ones, compounded, or as a root of squares.
+    fn other_totals(&self, rows: &[usize]) -> Vec<Value> {
+        /// Exact products grow with every factor.
+        const MAX_FACTORS: usize = 32;
+        let required: Vec<usize> = rows.iter().copied().filter(|&row| !OPTIONAL.any(self.grid.label(row))).collect();
+        let mut totals = if required.len() < rows.len() { self.sums(&required) } else { Vec::new() };
+        let values = || rows.iter().filter_map(|&row| self.value(row, false)).map(|value| Value::from(value.exact));
+        if self.claim.is_percent && rows.len() <= MAX_FACTORS {
+            let one = Value::from(1);
+            totals.push(values().fold(one.clone(), |product, value| product.times(&value)));
+            totals.push(values().fold(one.clone(), |growth, value| growth.times(&one.plus(&value))).minus(&one));
+        }
+        if SPREADS.any(self.grid.tokens(0, self.column)) {
+            let squares = values().fold(Value::default(), |sum, value| sum.plus(&value.times(&value)));
+            totals.extend(squares.raised(&ratio(1, 2).into()));
+        }
+        totals
     }
 
     /// Whether every cell of `rows` is blank, or a figure that can be added to the claim.
@@ -122,7 +169,7 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
     // "Total per month" is a plain sum, unless the items have periods of their own.
     let is_periodic = matches!(label, [_, per, period] if per.is("per") && Unit::of(period).is_some())
         && !all.iter().any(|&item| PERIODS.any(grid.label(item)));
-    let is_adjusted = ADJUSTED.any(label) && !label.has("tax|vat") && !is_periodic;
+    let is_adjusted = ADJUSTED.any(label) && !label.has("tax|vat") && !is_periodic || label.iter().any(is_treatment);
     for column in 0..grid.width() {
         let Some(claim) = grid.amount(row, column) else { continue };
         let figures = Column { grid, column, claim };
@@ -180,6 +227,10 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
                 || claim.is_percent
                 || row == 1
                 || label.has("annual|yearly|year|tax|vat");
+            let is_not_summed = NOT_SUMMED.any(header) || NOT_SUMMED.any(grid.tokens(row, column));
+            let is_nutrient = NUTRIENTS.any(label) && all.iter().any(|&item| NUTRIENTS.any(grid.label(item)));
+            is_doubtful |= is_not_summed || is_nutrient || has_caveat(document, grid);
+            readings.extend(figures.other_totals(&all).into_iter().filter(|total| claim.shows(&claim.express(total))));
             is_doubtful |= is_scaled || may_be_other_total && is_far;
         }
         let readings: Vec<Value> = readings.iter().map(|reading| claim.express(reading)).collect();

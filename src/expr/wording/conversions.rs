@@ -127,7 +127,12 @@ fn conversion(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) {
         && !passage.after(a, 1).has("of");
     let is_object = passage.before(a, 1).has("every|per|after|within")
         || (passage.before(a, 1).has("for|of|on|in|at") && link.is_at(0, "is|are|costs"));
-    let is_choice = link.has("or") && passage.around(a).has("either|whichever|choose");
+    // "1 hour, or 50 minutes in a fan oven" is the figure for another case.
+    let tail = passage.after(b, 2);
+    let is_other_case = link.has("or|(")
+        && tail.is_at(0, "if|when|unless|with|without|for|in|on|at")
+        && !tail.is_at(1, "total|all|decimal|binary|metric|imperial");
+    let is_choice = is_other_case || link.has("or") && passage.around(a).has("either|whichever|choose");
     let (source, claim) = if is_counted_in { (b, a) } else { (a, b) };
     let claim = Amount { is_approximate: claim.is_approximate || link.has("≈"), ..claim.clone() };
     judge(passage, source, &claim, audit, |distance| {

@@ -6,6 +6,8 @@ mod dates;
 mod operations;
 mod percentages;
 mod prices;
+mod rates;
+mod relations;
 mod sums;
 
 use super::amount::{APPROXIMATELY, Amount};
@@ -13,7 +15,7 @@ use super::audit::Audit;
 use super::excuses::is_excused;
 use super::value::Value;
 use crate::math::ExactExt;
-use crate::text::{Document, Phrases, Token, Tokens, is_stop_word};
+use crate::text::{Document, Phrases, Role, Token, Tokens, is_stop_word};
 
 pub(super) use conversions::{downtime, is_availability};
 
@@ -28,11 +30,19 @@ static FILLING: Phrases = Phrases::new(
      grand|altogether|overall|combined|bill|price|final|still|some|expect",
 );
 
+/// After a result, these bring in something that the figures before it do not show.
+static QUALIFYING: Phrases = Phrases::new(
+    "since|because|once|unless|counting|assuming|depending|factoring|accounting|allowing|after|with|when|given, thanks|due to, in practice, as it|they|we|you,
+     for|across ?the|a|your|all #|both|couple|pair|family|team|household|members|students",
+);
+
 /// One sentence, with the amounts in it that are no part of a formula.
 struct Passage<'p> {
     document: &'p Document<'p>,
     tokens: &'p [Token<'p>],
     amounts: Vec<Amount>,
+    /// The token at which results start: 0, or the second of two sentences that are read as one.
+    results_from: usize,
 }
 
 fn amounts(tokens: &[Token<'_>]) -> Vec<Amount> {
@@ -79,6 +89,13 @@ impl<'p> Passage<'p> {
         at == 0 || self.tokens.is_before(at, ":|;|(|—|so|since|because|as|that|then|thus")
     }
 
+    /// Whether the words after a result give a reason why it may differ: "…, since it only runs in summer".
+    fn is_qualified(&self, result: &Amount) -> bool {
+        let rest = self.tokens.after(result.tokens.end, 8);
+        let rest = rest.split(|token| token.is("so|which|and|but|;|.")).next().unwrap_or_default();
+        QUALIFYING.find_all(rest).any(|found| !rest.is_at(found.end, "no"))
+    }
+
     /// Whether the amount is an operand, the end of a range, or part of a time or fraction.
     fn is_entangled(&self, amount: &Amount) -> bool {
         let (start, end) = (amount.tokens.start, amount.tokens.end);
@@ -108,12 +125,21 @@ impl<'p> Passage<'p> {
         readings: impl IntoIterator<Item = Value>,
         is_doubtful: bool,
     ) {
+        if claim.tokens.start < self.results_from {
+            return;
+        }
         let all = || inputs.iter().copied().chain([claim]);
         let start = all().map(|amount| amount.span.start).min().unwrap_or(0);
         let end = all().map(|amount| self.tokens[amount.tokens.end - 1].span().end).max().unwrap_or(0);
         let readings: Vec<Value> = readings.into_iter().map(|reading| claim.express(&reading)).collect();
+        // Across a full stop, a figure far from every reading is likely the result of something else.
+        let is_stray = || {
+            let is_close = |value: &Value| (0.75..1.33).contains(&(claim.number.float() / value.exact.float()));
+            self.results_from > 0 && !readings.iter().any(is_close)
+        };
         audit.judge(claim, &readings, start..end, || {
             is_doubtful
+                || is_stray()
                 || all().any(|amount| amount.is_bound || self.is_entangled(amount))
                 || is_excused(self.document, &(start..end))
         });
@@ -130,6 +156,11 @@ fn is_year(amount: &Amount) -> bool {
     amount.span.len() == 4 && amount.is_count() && is_in_range
 }
 
+/// Whether `claim` is close enough to `value` to be a try at it, and not some other quantity.
+fn is_near(claim: &Amount, value: &Value) -> bool {
+    (0.6..1.67).contains(&(claim.value().exact.float() / value.exact.float()))
+}
+
 /// Whether `words` are a label of up to `nouns` words and then a link: "seats, which comes to about".
 fn is_link(words: &[Token<'_>], nouns: usize) -> bool {
     let label = words.iter().rposition(|token| !is_linking(token)).map_or(0, |at| at + 1);
@@ -142,9 +173,54 @@ fn is_link(words: &[Token<'_>], nouns: usize) -> bool {
     words.len() <= 16 && content <= nouns && words[..label].iter().all(is_noun) && LINKING.any(&words[label..])
 }
 
+/// Whether the sentence only gives the result of the one before: "That comes to $180."
+fn points_back(passage: &Passage<'_>) -> bool {
+    let tokens = passage.tokens;
+    match passage.amounts.as_slice() {
+        [result] => {
+            let lead = &tokens[..result.tokens.start];
+            let rest = &tokens[result.tokens.end..];
+            let is_running_total = lead.has("leaves|brings|makes");
+            let is_plain = rest.len() <= 4 && !rest.has("than|over|under|above|below|of") && !is_running_total;
+            tokens.is_at(0, "that|that's|this") && is_link(lead, 2) && is_plain
+        }
+        // "With a 15% discount, it comes to $1,020."
+        [rate, result] => {
+            tokens.is_at(0, "with|after") && rate.is_percent && passage.between(rate, result).has("it|that")
+        }
+        _ => false,
+    }
+}
+
+/// Reads `passage` as the end of the sentence before it, which is `earlier`.
+fn check_continued(earlier: &[Token<'_>], passage: &Passage<'_>, audit: &mut Audit) {
+    let all = passage.document.tokens.as_slice();
+    let index = |tokens: &[Token<'_>]| all.partition_point(|token| token.span().start < tokens.span().start);
+    let start = index(earlier);
+    if start + earlier.len() != index(passage.tokens) {
+        return;
+    }
+    let tokens = all.after(start, earlier.len() + passage.tokens.len());
+    let joined = Passage { document: passage.document, tokens, amounts: amounts(tokens), results_from: earlier.len() };
+    // With more figures, "that" could point at any of them.
+    if joined.amounts.iter().filter(|amount| !is_year(amount)).count() > 3 {
+        return;
+    }
+    let skipped = audit.skipped;
+    changes::check(&joined, audit);
+    percentages::check(&joined, audit);
+    prices::check(&joined, audit);
+    rates::check(&joined, audit);
+    relations::check(&joined, audit);
+    // Each sentence has had its own count.
+    audit.skipped = skipped;
+}
+
 pub(super) fn check(document: &Document<'_>, audit: &mut Audit) {
+    let mut previous = None;
     for sentence in document.sentences().filter(|sentence| sentence.tokens.iter().any(Token::is_number)) {
-        let passage = Passage { document, tokens: sentence.tokens, amounts: amounts(sentence.tokens) };
+        let passage = Passage { document, tokens: sentence.tokens, amounts: amounts(sentence.tokens), results_from: 0 };
+        let earlier = previous.take();
         dates::check(&passage, audit);
         if passage.amounts.is_empty() || sentence.is_question() {
             continue;
@@ -155,5 +231,13 @@ pub(super) fn check(document: &Document<'_>, audit: &mut Audit) {
         sums::check(&passage, audit);
         operations::check(&passage, audit);
         conversions::check(&passage, audit);
+        rates::check(&passage, audit);
+        relations::check(&passage, audit);
+        if sentence.role == Role::Paragraph {
+            if let Some(earlier) = earlier.filter(|_| points_back(&passage)) {
+                check_continued(earlier, &passage, audit);
+            }
+            previous = Some(sentence.tokens);
+        }
     }
 }

@@ -20,18 +20,20 @@ enum Operation {
 
 /// The verb, the word before the second operand, and what they do.
 static VERBS: [(Phrases, &str, Operation); 7] = [
-    (Phrases::new("add+"), "to", Operation::Add),
+    (Phrases::new("add+"), "to|and", Operation::Add),
     (Phrases::new("subtract+|deduct+"), "from", Operation::Subtract),
-    (Phrases::new("multiply+"), "by", Operation::Multiply),
+    (Phrases::new("multiply+"), "by|and", Operation::Multiply),
     (Phrases::new("divide+"), "by", Operation::Divide),
     (Phrases::new("difference between"), "and", Operation::Difference),
     (Phrases::new("increase+|raise+|grow+"), "by", Operation::Raise),
     (Phrases::new("decrease+|reduce+|lower+|cut+|discount+"), "by", Operation::Lower),
 ];
-static MULTIPLES: [(Phrases, i64, u64); 5] = [
+static MULTIPLES: [(Phrases, i64, u64); 7] = [
     (Phrases::new("half of, halving"), 1, 2),
     (Phrases::new("a|one third of"), 1, 3),
     (Phrases::new("a|one quarter of"), 1, 4),
+    (Phrases::new("two thirds of"), 2, 3),
+    (Phrases::new("three quarters of"), 3, 4),
     (Phrases::new("twice|double|doubling"), 2, 1),
     (Phrases::new("triple|tripling"), 3, 1),
 ];
@@ -48,9 +50,10 @@ fn is_other_thing(passage: &Passage<'_>, operand: &Amount, result: &Amount) -> b
     let next = passage.tokens.get(result.tokens.end);
     let goes_on =
         next.is_some_and(|next| next.is("of|or|=|more|less|to|in|with|after") || next.is_word() && next.is_glued());
+    let is_purpose = passage.tokens.is_at(result.tokens.end + 1, "pay|spend|cover|finance|go|save|invest");
     let has_other_noun = passage.noun(result).is_some_and(|noun| passage.noun(operand) != Some(noun));
     let has_other_terms = result.unit != operand.unit || result.per != operand.per || result.is_multiple;
-    goes_on || has_other_noun || has_other_terms
+    goes_on && !is_purpose || has_other_noun || has_other_terms
 }
 
 /// The operation on `a` and `b`, with its verb before both or, in the passive, between them.
@@ -92,7 +95,9 @@ fn binary(passage: &Passage<'_>, [a, b, result]: &[Amount; 3], audit: &mut Audit
     };
     let other_sign = (operation == Operation::Difference).then(|| reading.negated());
     let near = passage.around(a);
-    let is_inexact = near.has("round|rounded|rounding|remainder|carry|borrow|digit|digits|twice|repeatedly|each|every")
+    let is_by_digit = (0..near.len()).any(|at| near[at].is("carry|borrow|digit|digits") && !near.is_at(at + 1, "on"));
+    let is_inexact = is_by_digit
+        || near.has("round|rounded|rounding|remainder|twice|repeatedly|each|every")
         || operation == Operation::Divide && link.has("leaves");
     // In "add 5 to 3 times 4" and "double it, then add 2 to 3" more than these two figures may go in.
     let is_later_step = passage.before(a, 3).has("and|then") && !link.has("get|gives");

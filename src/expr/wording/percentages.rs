@@ -58,9 +58,10 @@ fn quotient(part: &Amount, whole: &Amount) -> Option<Value> {
 /// "Passed, a pass rate of".
 fn names_rate(words: &[Token<'_>]) -> bool {
     static RATE: Phrases = Phrases::new("a|an ?_ rate of ?about|roughly");
+    static LEAD: Phrases = Phrases::new("for|giving|that's, which|that is|gives|makes");
     let Some(start) = RATE.ending_at(words, words.len()) else { return false };
-    let start = start - usize::from(words.is_before(start, "for|giving"));
-    start <= 5 && words.is_before(start, ",|—|(") && !words.has("and|but|with")
+    let start = LEAD.ending_at(words, start).unwrap_or(start);
+    start <= 5 && words.is_before(start, ",|—|(|.") && !words.has("and|but|with")
 }
 
 /// "9 of 17 (44% from three)" is a share of something else.
@@ -118,7 +119,8 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
                     share.iter().filter(|_| !is_bracketed).map(|share| Value::from(1).minus(share)).collect::<Vec<_>>();
                 let is_other_measure = passage.after(c, 2).has(
                     "more|less|higher|lower|faster|slower|increase|decrease|up|down|off|above|below|complete|full|done",
-                ) || is_subgroup(passage, second, c);
+                ) || is_subgroup(passage, second, c)
+                    || second.is_before(second.len(), "up|down");
                 let readings: Vec<Value> = share.into_iter().chain(rest).collect();
                 if is_slash && !is_other_measure && !passage.is_entangled(c) && second.has("(") {
                     let readings: Vec<Value> = readings.iter().map(|reading| c.express(reading)).collect();
@@ -184,8 +186,14 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         && passage.amounts.len() == 3
         && !OVER_TIME.any(passage.around(a));
     let is_on = is_one_return || near.iter().any(|words| ADDED_ON.any(words));
-    let changes_subject =
-        first.has("and|but|or|while") || first.has(";") && !first.is_before(first.len(), "at|with|after");
+    // "The jacket is $140, and with the 25% discount you pay $105" keeps to the jacket, if the result is near.
+    let applies_rate = rate.tokens.start > price.tokens.start
+        && first.after(0, 3).has("with|after")
+        && first.iter().all(|word| word.is(",|and|but|with|after|a|an|the|your"))
+        && super::is_near(c, &price.value())
+        && (c.value().exact < price.value().exact) == is_off;
+    let changes_subject = first.has("and|but|or|while") && !applies_rate
+        || first.has(";") && !first.is_before(first.len(), "at|with|after");
     let last = second.iter().rev().find(|word| !crate::expr::amount::APPROXIMATELY.has(word) && !word.is("just|only"));
     let has_result = is_link(second, 3)
         || last.is_some_and(|word| RESULTING.has(word) && !second.has("and|but|from|was|instead|than|if|orders|while"));

@@ -41,7 +41,8 @@ fn is_priced(passage: &Passage<'_>, count: &Amount, price: &Amount) -> bool {
 }
 
 fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_doubtful: bool, audit: &mut Audit) {
-    let is_bare_price = price.is_count() && !passage.after(price, 2).has("each|per") && price.per.is_none();
+    let is_per_item = passage.after(price, 2).has("each|per") || passage.before(price, 3).is_at(0, "each");
+    let is_bare_price = price.is_count() && !is_per_item && price.per.is_none();
     if count.is_percent || count.is_money() || price.is_percent || !total.is_like(price) || is_bare_price {
         return;
     }
@@ -77,13 +78,14 @@ fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mu
     let rest = first.after(each(first), 8);
     let is_price_first = (each(first) > 0 || a.per.is_some())
         && matches!(rest, [word] | [_, word] if word.is("for|over|across|,") || word.is("the|your") && rest[0].is(",|for"));
+    let counts_contents = passage.noun(a).is_some() && passage.noun(a) == passage.noun(total);
     // "Each ticket costs $12, so 15 tickets cost $180".
     let is_one_then_many = matches!(passage.before(a, 3), [one, thing, verb]
-        if one.is("each|one|a") && verb.is("costs|is|weighs")
-            && passage.noun(b).is_some_and(|things| things.strip_suffix('s') == Some(thing.text())))
-        && first.len() <= 2
+        if one.is("each|one|a") && verb.is("costs|is|weighs|holds|contains|has")
+            && passage.noun(b).is_some_and(|things| matches!(things.strip_prefix(thing.text()), Some("s" | "es"))))
+        && first.len() <= 2 + usize::from(counts_contents)
         && first.has("so")
-        && passage.after(total, 1).iter().all(|word| word.is("in|total|altogether"));
+        && (counts_contents || passage.after(total, 1).iter().all(|word| word.is("in|total|altogether")));
     let (count, price, link) = match (is_count_first, is_price_first || is_one_then_many) {
         (true, _) => (a, b, second.after(each(second), 16)),
         (_, true) => (b, a, second),
@@ -95,12 +97,17 @@ fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mu
         && link.has("revenue|payroll|subtotal");
     let is_linked = is_link(link, 2)
         || names_total
+        || is_one_then_many && matches!(link, [_, verb] if verb.is("hold|contain|have|weigh"))
         || (link.len() <= 2 && link.is_at(0, ",|for") && passage.after(total, 3).has("total|altogether|all|overall"));
     // "12 seats at $15, or $18 with support" offers another price.
     let is_offer = link.has("or") && !passage.after(total, 3).has("total|altogether|all") && total.per == price.per;
     let is_last_of_many = passage.before(a, 2).has("and|plus|+");
+    // "Which leaves $320" and "bringing the total to $940" start from an earlier sum.
+    let is_running_total = link.has("leaves|leaving")
+        || link.has("brings|bringing") && !super::is_near(total, &count.value().times(&price.value()));
     if is_linked {
-        judge_total(passage, [count, price, total], is_offer || is_last_of_many, audit);
+        let is_doubtful = is_offer || is_last_of_many || is_running_total || passage.is_qualified(total);
+        judge_total(passage, [count, price, total], is_doubtful, audit);
     }
 }
 
@@ -139,6 +146,16 @@ fn even_split(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
     Some(())
 }
 
+/// Whether `yearly` reads as the cheaper plan of a price list, and not as twelve times `monthly`.
+fn is_annual_plan(monthly: &Amount, yearly: &Amount, link: &[Token<'_>]) -> bool {
+    let months = yearly.value().exact.float() / monthly.value().exact.float();
+    let is_cheaper = monthly.is_money() && !yearly.is_approximate && (5.0..12.0).contains(&months);
+    let is_alternative = matches!(link, [only] if only.is("or"));
+    // Two months free, or a price that ends in nines.
+    let looks_set = (months - 10.0).abs() < 0.02 || yearly.number.float().floor() % 10.0 == 9.0;
+    is_cheaper && (is_alternative || looks_set && link.len() <= 2 && link.has("or"))
+}
+
 /// "$40 a month, or $480 a year".
 fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) {
     let period = |amount: &Amount| {
@@ -171,13 +188,10 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
         a.is_money() && (from.is("hour") || from.is("day")) && link.has("or") && !b.is_approximate && !to.is("year");
     let is_short_year = (from.is("year") || to.is("year")) && PART_OF_A_YEAR.any(near);
     let is_other_thing = noun(a).zip(noun(b)).is_some_and(|(mine, theirs)| mine != theirs);
-    passage.judge_unless(
-        audit,
-        &[a],
-        b,
-        readings,
-        DEALS.affirmed(near) || is_tariff || is_hourly_price || is_other_thing || is_short_year,
-    );
+    let is_plan = from.is("month") && to.is("year") && is_annual_plan(a, b, link);
+    let is_priced_apart = DEALS.affirmed(near) || is_tariff || is_hourly_price || is_plan;
+    let is_doubtful = is_priced_apart || is_other_thing || is_short_year || passage.is_qualified(b);
+    passage.judge_unless(audit, &[a], b, readings, is_doubtful);
 }
 
 pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {

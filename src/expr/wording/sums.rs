@@ -136,6 +136,27 @@ fn itemised(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
     Some(())
 }
 
+/// "We sold 120 in January, 150 in February and 180 in March, an average of 150".
+fn itemised_mean(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
+    static MEAN: Phrases = Phrases::new("an average of, averaging, the average is");
+    let (mean, parts @ [first, _, .., last]) = passage.amounts.split_last()? else { return None };
+    let link = passage.between(last, mean);
+    let cue = MEAN.ending_at(link, link.len().saturating_sub(usize::from(mean.is_approximate)))?;
+    let is_part = |part: &Amount| part.is_like(mean) && part.unit == mean.unit && !is_year(part);
+    let is_item = |words: &[Token<'_>]| words.len() <= 5 && words.has(",|and") && words.has("in|on");
+    let are_listed = parts.array_windows().all(|[a, b]| is_item(passage.between(a, b)));
+    // A mean of shares is often weighted.
+    if mean.is_percent || cue > 5 || !are_listed || !parts.iter().all(is_part) {
+        return None;
+    }
+    let values: Vec<Value> = parts.iter().map(Amount::value).collect();
+    let claimed = mean.value().exact;
+    let is_within = values.iter().any(|part| part.exact < claimed) && values.iter().any(|part| part.exact > claimed);
+    let is_doubtful = !is_within || passage.is_qualified(mean) || passage.after(mean, 4).has("across|over|for|overall");
+    passage.judge_unless(audit, &[first, last], mean, Value::mean(&values), is_doubtful);
+    Some(())
+}
+
 /// "$1,000 at 5% a year for 10 years grows to $1,628.89".
 fn growth(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
     let (tokens, [.., result]) = (passage.tokens, passage.amounts.get(..4)?) else { return None };
@@ -193,6 +214,7 @@ pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
     let amounts = passage.amounts.as_slice();
     growth(passage, audit);
     itemised(passage, audit);
+    itemised_mean(passage, audit);
     let mut start = 0;
     for end in 1..amounts.len() {
         let words = passage.between(&amounts[end - 1], &amounts[end]);
