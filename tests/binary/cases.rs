@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::json;
 
-use crate::common::{Client, TOOLS, call, case, example, files, repo};
+use crate::common::{Client, call, case, example, files, repo, tools};
 
 #[test]
 fn every_case_gets_its_verdict_in_a_result_that_fits_the_schema() {
     let (mut schemas, mut compiler) = (boon::Schemas::new(), boon::Compiler::new());
     let mut schema_of = BTreeMap::new();
-    for tool in TOOLS.iter() {
+    let tools = tools("core,answer");
+    for tool in &tools {
         let name = tool["name"].as_str().unwrap();
         let location = format!("urn:ct-mcp:{name}");
         compiler.add_resource(&location, tool["resultSchema"].clone()).unwrap();

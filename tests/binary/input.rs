@@ -63,7 +63,9 @@ fn numbers_come_back_as_they_were_sent() {
 fn every_missing_field_is_named() {
     let mut client = Client::start(&[], &[]);
     for tool in TOOLS.iter() {
-        let required = items(&tool["inputSchema"]["required"]);
+        // A flow needs `steps` unless it has `actors`, which a plain schema cannot say.
+        let steps = json!(["steps"]);
+        let required = items(tool["inputSchema"].get("required").unwrap_or(&steps));
         let mut paths: Vec<_> = required.iter().map(|name| format!("/{}", name.as_str().unwrap())).collect();
         paths.sort();
         for nothing in [json!({}), Value::Null] {

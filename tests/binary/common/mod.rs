@@ -22,8 +22,12 @@ pub const LEGACY: &str = "2025-11-25";
 pub const MODERN: &str = "2026-07-28";
 
 /// The entries of `ct-mcp tools --json`.
-pub static TOOLS: LazyLock<Vec<Value>> =
-    LazyLock::new(|| serde_json::from_str(&cli(&["tools", "--toolsets", "all", "--json"], "").stdout).unwrap());
+pub fn tools(toolsets: &str) -> Vec<Value> {
+    serde_json::from_str(&cli(&["tools", "--toolsets", toolsets, "--json"], "").stdout).unwrap()
+}
+
+/// The tools that are on by default.
+pub static TOOLS: LazyLock<Vec<Value>> = LazyLock::new(|| tools("core"));
 
 pub fn example(tool: &str) -> Value {
     TOOLS.iter().find(|entry| entry["name"] == tool).unwrap()["example"].clone()
