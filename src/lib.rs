@@ -42,13 +42,16 @@ pub use server::fuzz::fuzz_framing;
 
 /// Runs the tool named `tool` on the arguments that an MCP client would send.
 ///
-/// Bad arguments are no error: they give a report whose verdict is [`Verdict::Invalid`].
+/// Bad arguments are no error: they give a report whose verdict is [`Verdict::Invalid`]. Nothing is kept from
+/// one call to the next, so a tool with state starts afresh each time.
 ///
 /// # Errors
 ///
 /// When no tool has that name.
 pub fn call(tool: &str, arguments: serde_json::Value) -> Result<Report, Error> {
-    Ok(checks::find(toolsets::Toolsets::all().tools(), tool).map_err(Error::new)?.call(arguments))
+    let tool = toolsets::Entry::find(toolsets::Toolsets::all().tools(), tool).map_err(Error::new)?;
+    let state = toolsets::State::new(server::System::new(), toolsets::Settings::default());
+    Ok(tool.call(arguments, checks::Call::default(), &state))
 }
 
 /// Runs the `ct-mcp` command on this process's arguments, and returns its exit status.

@@ -4,6 +4,7 @@ pub(crate) mod arithmetic;
 pub(crate) mod concurrency;
 pub(crate) mod confidence;
 pub(crate) mod drift;
+mod listing;
 pub(crate) mod numeric;
 pub(crate) mod plan;
 pub(crate) mod quality;
@@ -20,7 +21,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::finding::{Context, Drawing, Faults, Findings, Rule};
-pub(crate) use tool::{Tool, UnknownTool, find};
+pub(crate) use listing::Listing;
+pub(crate) use tool::Tool;
 
 /// In the order of `tools/list`, which clients cache.
 pub(crate) static CORE: [Tool; 9] = [

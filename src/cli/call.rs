@@ -4,7 +4,7 @@ use super::files::Source;
 use super::{Outcome, print, status};
 use crate::finding::{Faults, Report, Verdict};
 use crate::input::json;
-use crate::toolsets::Toolsets;
+use crate::toolsets::{Entry, Toolsets};
 use crate::{checks, render};
 
 /// Run one tool on JSON arguments
@@ -26,6 +26,8 @@ pub(super) struct Call {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    state: super::state::StateOptions,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -46,11 +48,13 @@ impl Call {
     }
 
     pub fn run(self) -> Outcome {
-        let tool = checks::find(Toolsets::all().tools(), &self.tool)?;
+        let tool = Entry::find(Toolsets::all().tools(), &self.tool)?;
         let format = if self.json { Format::Json } else { self.format };
         let arguments = if self.example { Ok(tool.example()) } else { self.arguments() };
         let report = match arguments {
-            Ok(arguments) => tool.call_with(arguments, checks::Call::drawing(format != Format::Json)),
+            Ok(arguments) => {
+                tool.call(arguments, checks::Call::drawing(format != Format::Json), &self.state.open(false))
+            }
             Err(message) => Report::refused(Faults::one("/", message)),
         };
         print(&match format {

@@ -7,6 +7,7 @@ mod files;
 mod gate;
 mod hook;
 mod serve;
+mod state;
 mod tools;
 
 use std::io::Write;
@@ -64,7 +65,7 @@ fn status(verdict: Verdict) -> u8 {
     match verdict {
         Verdict::Pass => 0,
         Verdict::Blocked => BLOCKED,
-        Verdict::Invalid => BAD_INPUT,
+        Verdict::Invalid | Verdict::Failed => BAD_INPUT,
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Serve {
     /// The same as --transport stdio
     #[arg(long, overrides_with_all = ["transport", "http"])]
     stdio: bool,
-    /// The toolsets to serve, separated by commas: core, answer or all [default: core]
+    /// The toolsets to serve, separated by commas: core, answer, thinking, discipline or all [default: core]
     #[arg(long, env = "CT_MCP_TOOLSETS", value_name = "LIST")]
     toolsets: Option<String>,
     /// The address to listen on [default: 127.0.0.1]
@@ -47,6 +47,8 @@ pub(super) struct Serve {
     /// Seconds before a slow or idle HTTP connection is closed
     #[arg(long, env = "CT_MCP_TIMEOUT", value_name = "SECONDS", default_value_t = 15, value_parser = clap::value_parser!(u64).range(1..=86_400))]
     timeout: u64,
+    #[command(flatten)]
+    state: super::state::StateOptions,
 }
 
 /// An empty setting means the default.
@@ -144,7 +146,8 @@ impl Serve {
         std::panic::set_hook(Box::new(|panic| {
             tracing::error!("Internal error at {}", panic.location().map(ToString::to_string).unwrap_or_default())
         }));
-        let handler = Handler::new(&Toolsets::parse(given(&self.toolsets).unwrap_or("core"))?);
+        let handler =
+            Handler::new(&Toolsets::parse(given(&self.toolsets).unwrap_or("core"))?, self.state.open(is_http));
         let served = if is_http { http::serve(handler, settings) } else { stdio::serve(handler) };
         served.map(|()| 0).map_err(|error| Failure { message: error.to_string(), status: CANNOT_START })
     }

@@ -97,6 +97,7 @@ pub(super) fn evaluate(tree: &Expr<'_>, reading: Reading, names: &Names) -> Resu
         Expr::Pi => Value { exact: ratio(3_141_592_653_589_793, 1_000_000_000_000_000), slack: 0.0016 },
         Expr::Negate(inner) => of(inner)?.negated(),
         Expr::Factorial(inner) => factorial(&of(inner)?)?.into(),
+        Expr::Apply(function, inner) => function.apply(&of(inner)?).ok_or(ExprError::OutOfRange)?,
         Expr::Choose(all, some) => {
             let (all, some) = (of(all)?, of(some)?);
             (factorial(&all)? / factorial(&some)? / factorial(&all.minus(&some))?).into()

@@ -3,12 +3,15 @@
 //! A false alarm is worse than a miss. A figure is wrong only when every reasonable reading of its
 //! calculation says so; what cannot be read safely is skipped and counted.
 
+pub(crate) mod algebra;
 mod amount;
 mod audit;
 mod equations;
 mod eval;
 mod excuses;
+mod function;
 mod parser;
+mod spans;
 mod symbols;
 mod tables;
 mod units;
@@ -19,7 +22,9 @@ pub(crate) use amount::Amount;
 pub(crate) use audit::{Audit, Figure, Mismatch};
 pub(crate) use excuses::is_excused;
 pub(crate) use parser::ExprError;
+pub(crate) use spans::{Calculation, Method, calculations};
 pub(crate) use tables::grid::{Grid, grids};
+pub(crate) use units::{Dimension, Unit};
 
 use crate::math::Exact;
 use crate::text::{Document, tokenize};

@@ -7,9 +7,11 @@
 //! power   = postfix [ "^" signed ]
 //! postfix = atom { "!" | "%" | superscript }
 //! atom    = figure | name | "π" | "(" sum ")" | "√" [ "[" sum "]" ] atom | ("\frac" | "\binom") atom atom
+//!         | function atom
 //! ```
 
 use super::amount::Amount;
+use super::function::Function;
 use super::symbols::{Operator, Placed, Symbol};
 use crate::finding::quote;
 use crate::input::limits::{EXPRESSION_DEPTH, EXPRESSION_SYMBOLS, VALUE_BITS};
@@ -46,6 +48,7 @@ pub(super) enum Expr<'s> {
     Chain(Box<Self>, Vec<(Operator, Self)>),
     Factorial(Box<Self>),
     Choose(Box<Self>, Box<Self>),
+    Apply(Function, Box<Self>),
 }
 
 impl Expr<'_> {
@@ -115,7 +118,13 @@ impl<'s> Parser<'s> {
         let after_bracket = self.at > 0 && matches!(self.symbols[self.at - 1].kind, Symbol::Close | Symbol::Factorial);
         match self.peek() {
             Some(
-                Symbol::Open(_) | Symbol::Name(_) | Symbol::Pi | Symbol::Root(_) | Symbol::Fraction | Symbol::Choose,
+                Symbol::Open(_)
+                | Symbol::Name(_)
+                | Symbol::Pi
+                | Symbol::Root(_)
+                | Symbol::Fraction
+                | Symbol::Choose
+                | Symbol::Function(_),
             ) => true,
             Some(Symbol::Figure(_)) => after_bracket,
             _ => false,
@@ -204,6 +213,7 @@ impl<'s> Parser<'s> {
             }
             Symbol::Fraction => Ok(self.deeper(Self::atom)?.then(Operator::Divide, self.deeper(Self::atom)?)),
             Symbol::Choose => Ok(Expr::Choose(self.deeper(Self::atom)?.into(), self.deeper(Self::atom)?.into())),
+            Symbol::Function(function) => Ok(Expr::Apply(*function, self.deeper(Self::atom)?.into())),
             Symbol::Root(degree) => {
                 let degree = if matches!(self.peek(), Some(Symbol::Open('['))) {
                     self.deeper(Self::atom)?

@@ -26,6 +26,10 @@ pub enum Verdict {
     /// The input was refused, so nothing was checked.
     #[serde(rename = "INVALID_INPUT")]
     Invalid,
+    /// The tool could not finish, through no fault of the input.
+    #[serde(rename = "ERROR")]
+    #[schemars(skip)]
+    Failed,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -93,6 +97,16 @@ struct Refused<'a> {
     status: Verdict,
     #[serde(flatten)]
     faults: &'a Faults,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partial: Option<serde_json::Value>,
+}
+
+#[derive(Serialize)]
+struct Plain<'a, T> {
+    #[serde(flatten)]
+    fields: &'a T,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    input_warnings: Vec<String>,
 }
 
 /// What a tool answered.
@@ -120,9 +134,22 @@ impl Report {
         Self { verdict: result.status, json, findings, faults: Faults::default(), drawings: Vec::new() }
     }
 
+    /// The result of a tool that gives no verdict of ours.
+    pub(crate) fn plain(fields: &impl Serialize, findings: Findings) -> Self {
+        let json = to_json(&Plain { fields, input_warnings: findings.iter().map(Finding::sentence).collect() });
+        Self { verdict: Verdict::Pass, json, findings, faults: Faults::default(), drawings: Vec::new() }
+    }
+
     pub(crate) fn refused(faults: Faults) -> Self {
-        let verdict = Verdict::Invalid;
-        let json = to_json(&Refused { status: verdict, faults: &faults });
+        Self::of_faults(Verdict::Invalid, faults, None)
+    }
+
+    pub(crate) fn failed(message: String, partial: Option<serde_json::Value>) -> Self {
+        Self::of_faults(Verdict::Failed, Faults::one("/", message), partial)
+    }
+
+    fn of_faults(verdict: Verdict, faults: Faults, partial: Option<serde_json::Value>) -> Self {
+        let json = to_json(&Refused { status: verdict, faults: &faults, partial });
         Self { verdict, json, findings: Findings::default(), faults, drawings: Vec::new() }
     }
 

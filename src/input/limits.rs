@@ -35,6 +35,30 @@ pub(crate) const ACTOR_OPS: usize = 12;
 /// States that one search of interleavings visits.
 pub(crate) const SEARCH_STATES: usize = 800_000;
 
+/// Numbers, names and signs on one side of an identity.
+pub(crate) const ALGEBRA_SYMBOLS: usize = 120;
+/// Equalities of algebra that are compared in one text.
+pub(crate) const EQUALITIES: usize = 200;
+
+/// Scratchpad sessions. The least recently used makes room.
+pub(crate) const SESSIONS: usize = 100;
+/// Steps in one session, and bytes of their text. The oldest make room.
+pub(crate) const SESSION_STEPS: usize = 100;
+pub(crate) const SESSION_BYTES: usize = 1 << 20;
+/// Branches in one session, and how deep they may nest.
+pub(crate) const BRANCHES: usize = 50;
+pub(crate) const BRANCH_DEPTH: usize = 3;
+/// Characters in a thought or other long text for the scratchpad.
+pub(crate) const THOUGHT_CHARS: usize = 100_000;
+/// Characters in any shorter text for an opt-in toolset.
+pub(crate) const NOTE_CHARS: usize = 10_000;
+/// Items in a list of such texts.
+pub(crate) const NOTE_ITEMS: usize = 200;
+/// Characters in an id or a name.
+pub(crate) const NAME_CHARS: usize = 200;
+/// Characters in a context to compress.
+pub(crate) const CONTEXT_CHARS: usize = 1_000_000;
+
 /// Bytes of all unanswered calls. Past it, stdio stops reading and HTTP answers 503.
 pub(crate) const BYTES_IN_FLIGHT: usize = 32 << 20;
 /// Unanswered calls, however small.

@@ -61,6 +61,7 @@ pub(crate) fn report(tool: &str, report: &Report) -> String {
         Verdict::Pass => (GREEN, "PASS"),
         Verdict::Blocked => (RED, "BLOCKED"),
         Verdict::Invalid => (RED, "INVALID INPUT"),
+        Verdict::Failed => (RED, "ERROR"),
     };
     let mut remarks: Vec<String> = report.findings().iter().map(finding).collect();
     remarks.extend(

@@ -6,15 +6,21 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
 
-use crate::checks::{Call, Cancel, Tool};
+use crate::checks::{Call, Cancel};
 use crate::finding::{Faults, Report, Verdict};
+use crate::toolsets::{Entry, State};
 
-pub(super) fn run(tool: &Tool, arguments: Result<Value, Faults>, cancel: Cancel) -> Result<Report, ErrorData> {
+pub(super) fn run(
+    tool: Entry,
+    arguments: Result<Value, Faults>,
+    cancel: Cancel,
+    state: &State,
+) -> Result<Report, ErrorData> {
     if cancel.is_requested() {
         return Err(cancelled());
     }
     let call =
-        || arguments.map_or_else(Report::refused, |arguments| tool.call_with(arguments, Call::cancellable(cancel)));
+        || arguments.map_or_else(Report::refused, |arguments| tool.call(arguments, Call::cancellable(cancel), state));
     catch_unwind(AssertUnwindSafe(call)).map_err(|_| failed(tool))
 }
 
@@ -22,7 +28,7 @@ pub(super) fn cancelled() -> ErrorData {
     ErrorData::internal_error("The call was cancelled.", None)
 }
 
-pub(super) fn failed(tool: &Tool) -> ErrorData {
+pub(super) fn failed(tool: Entry) -> ErrorData {
     ErrorData::internal_error(
         format!("{} failed unexpectedly, so nothing was checked. This is a bug in ct-mcp.", tool.name),
         None,
@@ -55,7 +61,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::checks::{CORE, Check};
+    use crate::checks::{CORE, Check, Tool};
     use crate::finding::Rule;
 
     #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -75,7 +81,9 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error_reply() {
-        let error = run(&Tool::of::<Broken>(), Ok(json!({})), Cancel::default()).unwrap_err();
+        static BROKEN: Tool = Tool::of::<Broken>();
+        let state = State::new(crate::server::System::new(), Default::default());
+        let error = run(Entry::Check(&BROKEN), Ok(json!({})), Cancel::default(), &state).unwrap_err();
         assert_eq!(error.code, rmcp::model::ErrorCode::INTERNAL_ERROR);
     }
 

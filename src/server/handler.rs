@@ -5,44 +5,57 @@ use std::sync::{Arc, OnceLock};
 use rmcp::handler::server::router::tool::{ToolRoute, ToolRouter};
 use rmcp::handler::server::tool::ToolCallContext;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListResourcesResult, ListToolsResult,
-    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
-    ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, Implementation, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::inbound::Arguments;
 use super::{call, resources};
-use crate::checks::{self, Cancel, Tool, UnknownTool};
-use crate::finding::quote;
-use crate::toolsets::Toolsets;
+use crate::checks::Cancel;
+use crate::toolsets::{Effect, Entry, State, Toolset, Toolsets, UnknownTool};
 
 /// Clients know the server by the name of the one that it replaces.
 const NAME: &str = "critical-thinking-mcp";
 
 #[derive(Clone)]
 pub(crate) struct Handler {
-    tools: Arc<[&'static Tool]>,
+    tools: Arc<[Entry]>,
+    pub(super) state: Arc<State>,
+    has_sessions: bool,
     instructions: Arc<str>,
     /// Built on first use, so that start-up does not wait for the schemas.
     router: Arc<OnceLock<ToolRouter<Self>>>,
 }
 
-fn route(tool: &'static Tool) -> ToolRoute<Handler> {
-    let annotations = ToolAnnotations::new().read_only(true).open_world(false);
-    let listing =
-        rmcp::model::Tool::new(tool.name, tool.description(), tool.input_schema()).with_annotations(annotations);
-    ToolRoute::new_dyn(listing, move |call| Box::pin(run(tool, call.request_context)))
+fn route(tool: Entry) -> ToolRoute<Handler> {
+    let annotations = match tool.effect() {
+        Effect::Reads => ToolAnnotations::new().read_only(true),
+        effect => ToolAnnotations::new().read_only(false).destructive(effect == Effect::Removes),
+    };
+    let listing = rmcp::model::Tool::new(tool.name, tool.description(), tool.input_schema())
+        .with_annotations(annotations.open_world(false));
+    ToolRoute::new_dyn(listing, move |call: ToolCallContext<'_, Handler>| {
+        Box::pin(run(tool, call.service.state.clone(), call.request_context))
+    })
 }
 
-async fn run(tool: &'static Tool, context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
-    let (message, share) = Arguments::take(&context.extensions).ok_or_else(|| call::failed(tool))?;
+async fn run(
+    tool: Entry,
+    state: Arc<State>,
+    context: RequestContext<RoleServer>,
+) -> Result<CallToolResponse, ErrorData> {
+    let (mut message, share) = Arguments::take(&context.extensions).ok_or_else(|| call::failed(tool))?;
     let is_quick = message.is_quick(tool);
+    if let Some(turn) = &mut message.turn {
+        turn.wait().await;
+    }
     let (cancel, _when_dropped) = Cancel::new();
     let work = move || {
-        let _until_done = share;
-        call::run(tool, message.arguments, cancel).map(|report| call::result(&report).into())
+        let _until_done = (share, message.turn);
+        call::run(tool, message.arguments, cancel, &state).map(|report| call::result(&report).into())
     };
     if is_quick {
         return work();
@@ -54,17 +67,27 @@ async fn run(tool: &'static Tool, context: RequestContext<RoleServer>) -> Result
 }
 
 impl Handler {
-    pub fn new(toolsets: &Toolsets) -> Self {
-        Self { tools: toolsets.tools().collect(), instructions: toolsets.instructions().into(), router: Arc::default() }
+    pub fn new(toolsets: &Toolsets, state: State) -> Self {
+        Self {
+            tools: toolsets.tools().collect(),
+            state: state.into(),
+            has_sessions: toolsets.has(Toolset::Thinking),
+            instructions: toolsets.instructions().into(),
+            router: Arc::default(),
+        }
     }
 
-    pub(super) fn tool(&self, name: &str) -> Result<&'static Tool, UnknownTool> {
-        checks::find(self.tools.iter().copied(), name)
+    pub(super) fn tool(&self, name: &str) -> Result<Entry, UnknownTool> {
+        Entry::find(self.tools.iter().copied(), name)
+    }
+
+    fn sessions(&self) -> Option<&State> {
+        self.has_sessions.then_some(&self.state)
     }
 
     fn router(&self) -> &ToolRouter<Self> {
         self.router
-            .get_or_init(|| self.tools.iter().fold(ToolRouter::new(), |router, tool| router.with_route(route(tool))))
+            .get_or_init(|| self.tools.iter().fold(ToolRouter::new(), |router, tool| router.with_route(route(*tool))))
     }
 }
 
@@ -100,7 +123,15 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        Ok(ListResourcesResult::with_all_items(resources::list()))
+        Ok(ListResourcesResult::with_all_items(resources::list(self.sessions())))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::templates(self.sessions())))
     }
 
     async fn read_resource(
@@ -108,12 +139,7 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let unknown = || {
-            ErrorData::invalid_params(
-                format!("There is no resource {}. See resources/list.", quote(&request.uri)),
-                None,
-            )
-        };
-        Ok(ReadResourceResult::new(vec![resources::read(&request.uri).ok_or_else(unknown)?]).into())
+        let found = resources::read(&request.uri, self.sessions());
+        Ok(ReadResourceResult::new(vec![found.map_err(|why| ErrorData::invalid_params(why, None))?]).into())
     }
 }

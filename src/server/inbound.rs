@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 use tokio::sync::OwnedSemaphorePermit;
 
 use super::skim::Skim;
-use crate::checks::Tool;
+use super::turn::Turn;
 use crate::finding::Faults;
 use crate::input::json::{self, JsonError};
 use crate::input::limits::{BYTES_IN_FLIGHT, CALLS_IN_FLIGHT, MESSAGE_BYTES};
+use crate::toolsets::Entry;
 
 /// A call this small is checked in well under a millisecond, so it may run on the thread that read it.
 const QUICK_BYTES: usize = 4 << 10;
@@ -23,6 +24,8 @@ pub(super) struct Message {
     /// Everything but the arguments.
     pub envelope: Value,
     pub arguments: Result<Value, Faults>,
+    /// Set where the call must wait for those before it.
+    pub turn: Option<Turn>,
     bytes: usize,
 }
 
@@ -36,10 +39,8 @@ impl Message {
         weight(self.bytes)
     }
 
-    pub fn is_quick(&self, tool: &Tool) -> bool {
-        let is_slow = |arguments: &Value| {
-            arguments.is_string() || tool.slow_inputs.iter().any(|name| arguments.get(name).is_some())
-        };
+    pub fn is_quick(&self, tool: Entry) -> bool {
+        let is_slow = |arguments: &Value| arguments.is_string() || tool.is_slow(arguments);
         self.bytes <= QUICK_BYTES && !self.arguments.as_ref().is_ok_and(is_slow)
     }
 }
@@ -94,7 +95,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Message, Unreadable> {
             let is_call = envelope["method"] == "tools/call";
             let params = envelope.get_mut("params").and_then(Value::as_object_mut).filter(|_| is_call);
             let arguments = params.and_then(|params| params.swap_remove("arguments")).unwrap_or_default();
-            Ok(Message { envelope, arguments: Ok(arguments), bytes: bytes.len() })
+            Ok(Message { envelope, arguments: Ok(arguments), turn: None, bytes: bytes.len() })
         }
         Err(error) => {
             let mut skim = Skim::default();
@@ -110,7 +111,9 @@ pub(super) fn salvage(skim: &Skim, error: &JsonError) -> Result<Message, Unreada
         return Err(Unreadable::new(skim.id(), ErrorCode::PARSE_ERROR, error));
     }
     match skim.envelope().filter(|envelope| envelope["method"] == "tools/call") {
-        Some(envelope) => Ok(Message { envelope, arguments: Err(Faults::one("/", error.to_string())), bytes: 0 }),
+        Some(envelope) => {
+            Ok(Message { envelope, arguments: Err(Faults::one("/", error.to_string())), turn: None, bytes: 0 })
+        }
         None => Err(Unreadable::new(skim.id(), ErrorCode::INVALID_REQUEST, error)),
     }
 }

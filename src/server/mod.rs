@@ -5,13 +5,16 @@ mod framing;
 #[cfg(fuzzing)]
 pub(crate) mod fuzz;
 mod handler;
+mod host;
 pub(crate) mod http;
 mod inbound;
 mod resources;
 mod skim;
 pub(crate) mod stdio;
+mod turn;
 
 pub(crate) use handler::Handler;
+pub(crate) use host::System;
 
 /// Large calls that run at once. More would only multiply their memory.
 const CHECK_THREADS: usize = 8;

@@ -1,6 +1,9 @@
-//! The two resources, built into the binary.
+//! Resources: two pages built into the binary, and the scratchpad's sessions.
 
-use rmcp::model::{Resource, ResourceContents};
+use rmcp::model::{Resource, ResourceContents, ResourceTemplate};
+
+use crate::finding::quote;
+use crate::toolsets::{State, thinking};
 
 const MARKDOWN: &str = "text/markdown";
 
@@ -26,16 +29,30 @@ const PAGES: [Page; 2] = [
     },
 ];
 
-pub(super) fn list() -> Vec<Resource> {
-    PAGES
+/// Here and below, `sessions` is `None` when the scratchpad is not served.
+pub(super) fn list(sessions: Option<&State>) -> Vec<Resource> {
+    let pages = PAGES
         .iter()
-        .map(|page| Resource::new(page.uri, page.name).with_description(page.description).with_mime_type(MARKDOWN))
+        .map(|page| Resource::new(page.uri, page.name).with_description(page.description).with_mime_type(MARKDOWN));
+    let list = sessions.and_then(thinking::resources::list);
+    pages
+        .chain(
+            list.map(|view| Resource::new(view.uri, view.name).with_description(view.about).with_mime_type(view.mime)),
+        )
         .collect()
 }
 
-pub(super) fn read(uri: &str) -> Option<ResourceContents> {
-    PAGES
-        .iter()
-        .find(|page| page.uri == uri)
-        .map(|page| ResourceContents::text(page.text, page.uri).with_mime_type(MARKDOWN))
+pub(super) fn templates(sessions: Option<&State>) -> Vec<ResourceTemplate> {
+    let views = thinking::resources::TEMPLATES.iter().filter(|_| sessions.is_some());
+    views
+        .map(|view| ResourceTemplate::new(view.uri, view.name).with_description(view.about).with_mime_type(view.mime))
+        .collect()
+}
+
+pub(super) fn read(uri: &str, sessions: Option<&State>) -> Result<ResourceContents, String> {
+    let page = PAGES.iter().find(|page| page.uri == uri).map(|page| Ok((page.text.to_owned(), MARKDOWN)));
+    let found = page.or_else(|| thinking::resources::read(uri, sessions?));
+    let (text, mime) =
+        found.unwrap_or_else(|| Err(format!("There is no resource {}. See resources/list.", quote(uri))))?;
+    Ok(ResourceContents::text(text, uri).with_mime_type(mime))
 }

@@ -20,9 +20,11 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::framing::Frame;
 use super::inbound::{Arguments, Message, Unreadable};
+use super::turn::{Queue, Turn};
 use super::{Handler, call};
-use crate::checks::{Cancel, Tool};
+use crate::checks::Cancel;
 use crate::input::limits::BYTES_IN_FLIGHT;
+use crate::toolsets::Entry;
 
 const READ_BUFFER_BYTES: usize = 64 << 10;
 
@@ -51,34 +53,44 @@ struct Reader {
 impl Reader {
     fn run(self) -> io::Result<()> {
         let mut input = BufReader::with_capacity(READ_BUFFER_BYTES, io::stdin().lock());
+        let mut stateful = Queue::default();
         while let Some(frame) = Frame::line(&mut input)? {
             match frame.read() {
-                Ok(message) => match self.direct_tool(&message) {
-                    Some(tool) => Self::answer(tool, message)?,
-                    None => self.forward(message)?,
-                },
+                Ok(mut message) => {
+                    let tool = self.tool(&message);
+                    message.turn = tool.is_some_and(Entry::uses_state).then(|| stateful.join());
+                    match tool.filter(|tool| self.is_direct(*tool, &message)) {
+                        Some(tool) => self.answer(tool, message)?,
+                        None => self.forward(message)?,
+                    }
+                }
                 Err(unreadable) => refuse(&unreadable)?,
             }
         }
         Ok(())
     }
 
-    /// The tool of a small, plain call that needs nothing from rmcp.
-    fn direct_tool(&self, message: &Message) -> Option<&'static Tool> {
-        let (envelope, params) = (&message.envelope, &message.envelope["params"]);
-        let is_plain = envelope["method"] == "tools/call"
-            && envelope["jsonrpc"] == "2.0"
-            && (envelope["id"].is_i64() || envelope["id"].is_string())
-            && params["_meta"]["io.modelcontextprotocol/protocolVersion"].is_null();
-        let tool = self.handler.tool(params["name"].as_str()?).ok()?;
-        (is_plain && message.is_quick(tool) && self.is_initialized.load(Ordering::Acquire)).then_some(tool)
+    fn tool(&self, message: &Message) -> Option<Entry> {
+        let name = message.envelope["params"]["name"].as_str().filter(|_| message.envelope["method"] == "tools/call");
+        self.handler.tool(name?).ok()
     }
 
-    fn answer(tool: &Tool, message: Message) -> io::Result<()> {
+    /// Whether this is a small, plain call that needs nothing from rmcp.
+    fn is_direct(&self, tool: Entry, message: &Message) -> bool {
+        let envelope = &message.envelope;
+        envelope["jsonrpc"] == "2.0"
+            && (envelope["id"].is_i64() || envelope["id"].is_string())
+            && envelope["params"]["_meta"]["io.modelcontextprotocol/protocolVersion"].is_null()
+            && message.is_quick(tool)
+            && message.turn.as_ref().is_none_or(Turn::is_due)
+            && self.is_initialized.load(Ordering::Acquire)
+    }
+
+    fn answer(&self, tool: Entry, message: Message) -> io::Result<()> {
         // Holding the output makes a shutdown wait for this reply.
         let _output = io::stdout().lock();
         let id = &message.envelope["id"];
-        match call::run(tool, message.arguments, Cancel::default()) {
+        match call::run(tool, message.arguments, Cancel::default(), &self.handler.state) {
             Ok(report) => write_line(call::reply_line(id, &report)?),
             Err(error) => refuse(&Unreadable::new(Some(id.clone()), error.code, error.message)),
         }

@@ -72,6 +72,12 @@ impl<'a> Document<'a> {
             .map(|(role, range)| (*role, &self.tokens[range.clone()]))
     }
 
+    /// The tokens of each code block, without its fence.
+    pub fn code_blocks(&self) -> impl Iterator<Item = &[Token<'a>]> {
+        let blocks = self.blocks.iter().filter(|(role, range)| *role == Role::Code && !range.is_empty());
+        blocks.map(|(_, range)| &self.tokens[range.clone()])
+    }
+
     /// The source that `tokens` were read from.
     pub fn written(&self, tokens: &[Token<'_>]) -> &'a str {
         self.source.get(tokens.span()).unwrap_or_default()
@@ -94,7 +100,8 @@ fn starts_sentence(tokens: &[Token<'_>], at: usize) -> bool {
             // "5 ms." ends a sentence where "Ms. Lee" does not.
             let is_unit = stop > 1 && tokens[stop - 2].is_number() && word.is("ms|st");
             (ABBREVIATIONS.has(word) && !is_unit && next.gap != Gap::Line)
-                || (is_lower && (word.raw.len() == 1 || word.is("etc|a.m|p.m|lbs|lb|oz|ft|min|hr|hrs|sq")))
+                || (is_lower
+                    && ((word.raw.len() == 1 && word.is_word()) || word.is("etc|a.m|p.m|lbs|lb|oz|ft|min|hr|hrs|sq")))
                 || (word.is("no") && next.is_number())
         }),
         "!" => !(before.is_some_and(Token::is_number) && (is_lower || !next.is_wordlike())),

@@ -18,5 +18,5 @@ pub(crate) use negation::{clause_end, clause_start, is_negated, is_negator};
 pub(crate) use numeral::number_at;
 pub(crate) use phrases::Phrases;
 pub(crate) use position::Position;
-pub(crate) use terms::{is_identifier, is_stop_word, name_parts, stem, terms, tokens_in, words};
+pub(crate) use terms::{CHARS_PER_TOKEN, is_identifier, is_stop_word, name_parts, stem, terms, tokens_in, words};
 pub(crate) use token::{Gap, Kind, Token, Tokens, Zone};

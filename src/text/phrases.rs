@@ -104,6 +104,7 @@ impl Index {
             let mut slots = phrase.split_ascii_whitespace().map(slot);
             for word in slots.next().map(|first| first.words).unwrap_or_default() {
                 let key = match word {
+                    Word::Exact(text) if text.bytes().all(|byte| byte.is_ascii_digit()) => NUMBER_KEY,
                     Word::Exact(text) | Word::Inflected(text) | Word::Prefix(text) => key(text),
                     Word::Number | Word::Any => NUMBER_KEY,
                 };

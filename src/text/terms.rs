@@ -61,7 +61,9 @@ pub(crate) fn is_identifier(token: &Token<'_>) -> bool {
     token.is_word() && (is_camel || is_dotted || bytes.iter().any(|byte| *byte == b'_' || byte.is_ascii_digit()))
 }
 
-/// A text's size in a model's tokens, taken as four characters each.
+pub(crate) const CHARS_PER_TOKEN: usize = 4;
+
+/// A text's size in a model's tokens.
 pub(crate) fn tokens_in(text: &str) -> usize {
-    text.chars().count().div_ceil(4)
+    text.chars().count().div_ceil(CHARS_PER_TOKEN)
 }

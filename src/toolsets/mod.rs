@@ -1,24 +1,37 @@
 //! Which tools are on, and what a model is told about them.
 
+mod action;
+mod entry;
+mod expiring;
+mod state;
+pub(crate) mod thinking;
+
 use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use crate::checks::{CORE, Tool};
 use crate::finding::quote;
 use crate::{answer, input};
+use action::AnyAction;
+pub(crate) use action::Effect;
+pub(crate) use entry::{Entry, UnknownTool};
+pub(crate) use state::{Host, Settings, State};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Toolset {
     Core,
     Answer,
+    Thinking,
 }
 
 impl Toolset {
-    fn tools(self) -> &'static [Tool] {
-        match self {
-            Self::Core => &CORE,
-            Self::Answer => &answer::TOOLS,
-        }
+    fn tools(self) -> impl Iterator<Item = Entry> + Clone {
+        let (checks, actions): (&[Tool], &[AnyAction]) = match self {
+            Self::Core => (&CORE, &[]),
+            Self::Answer => (&answer::TOOLS, &[]),
+            Self::Thinking => (&[], &thinking::TOOLS),
+        };
+        checks.iter().map(Entry::Check).chain(actions.iter().map(Entry::Action))
     }
 
     /// When each of its tools is worth calling.
@@ -28,6 +41,7 @@ impl Toolset {
             Self::Answer => {
                 "- check_answer: a draft has figures, tables, percentiles or confidences. Send its text as it is.\n"
             }
+            Self::Thinking => include_str!("thinking/advice.md"),
         }
     }
 }
@@ -65,16 +79,25 @@ impl Toolsets {
         Ok(Self(Toolset::iter().filter(is_on).collect()))
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = &'static Tool> + Clone {
+    pub fn has(&self, toolset: Toolset) -> bool {
+        self.0.contains(&toolset)
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = Entry> + Clone {
         self.0.iter().flat_map(|toolset| toolset.tools())
     }
 
     pub fn instructions(&self) -> String {
         let advice: String = self.0.iter().map(|toolset| toolset.advice()).collect();
+        let verdicts = if self.tools().all(Entry::uses_state) { "" } else { include_str!("verdicts.md") };
         format!(
             "These tools recompute what you are about to say. They call no model and do not know whether a premise is true. \
-             Call one before you answer when a mistake would matter:\n\n{advice}\n{}",
-            include_str!("verdicts.md")
+             Call one before you answer when a mistake would matter:\n\n{advice}\n{verdicts}"
         )
     }
+}
+
+/// An optional text, unless it is blank. Models often send "" for a field that they mean to leave out.
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }

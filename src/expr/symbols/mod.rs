@@ -6,7 +6,9 @@ mod reader;
 use std::ops::Range;
 
 use super::amount::Amount;
+use super::function::Function;
 use crate::text::Token;
+pub(super) use reader::superscript;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -41,6 +43,7 @@ pub(super) enum Symbol {
     Fraction,
     Choose,
     Root(i64),
+    Function(Function),
     Pi,
     Relation(Relation),
     /// Notation that we cannot compute. It spoils the side that holds it.

@@ -23,7 +23,7 @@ pub(super) fn is_unit_letter(token: &Token<'_>) -> bool {
     !token.is_glued() && token.zone != Zone::Math && matches!(token.raw, "J" | "V" | "A" | "W" | "N" | "K" | "C" | "F")
 }
 
-pub(super) fn superscript(token: &Token<'_>) -> Option<i64> {
+pub(in crate::expr) fn superscript(token: &Token<'_>) -> Option<i64> {
     let sign = token.raw.chars().next().filter(|sign| !sign.is_ascii())?;
     "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|digit| digit == sign).map(|digit| digit as i64)
 }

@@ -1,0 +1,96 @@
+//! A tool that may read and change its toolset's state. Unlike a check, it never blocks.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::State;
+use crate::checks::Listing;
+use crate::finding::{Faults, Findings, Report, Rule, to_json};
+use crate::input::{self, Shape};
+
+/// What a call does to the state, which clients use to decide whether to ask first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Reads,
+    Adds,
+    Removes,
+}
+
+/// What an action may know of its call.
+pub(super) struct Scope<'a> {
+    pub state: &'a State,
+    /// The length of the arguments as JSON.
+    pub argument_chars: usize,
+}
+
+/// Why an action gave no result.
+pub(super) enum Failure {
+    Refused(Faults),
+    /// The fault is not the caller's. `partial` is what was worked out before it.
+    Broken {
+        message: String,
+        partial: Option<Value>,
+    },
+}
+
+impl From<Faults> for Failure {
+    fn from(faults: Faults) -> Self {
+        Self::Refused(faults)
+    }
+}
+
+pub(super) trait Action: DeserializeOwned + JsonSchema {
+    type Output: Serialize + JsonSchema;
+
+    const NAME: &'static str;
+    /// What it does, for a model that is choosing a tool.
+    const ABOUT: &'static str;
+    /// Arguments that work, as JSON.
+    const EXAMPLE: &'static str;
+    const EFFECT: Effect;
+    const RULES: &'static [Rule] = &[];
+    /// It can wait for a disk, however small its input.
+    const IS_SLOW: bool = false;
+
+    /// Notes the faults that a schema cannot express.
+    fn validate(&self, _faults: &mut Faults) {}
+
+    fn run(self, scope: &Scope<'_>) -> Result<Self::Output, Failure>;
+}
+
+/// An action with its types erased.
+pub(crate) struct AnyAction {
+    pub listing: Listing,
+    pub effect: Effect,
+    pub is_slow: bool,
+    run: fn(&Shape, Value, &State) -> Result<Report, Failure>,
+}
+
+impl AnyAction {
+    pub(super) const fn of<A: Action>() -> Self {
+        let schemas = [input::input_schema::<A>, input::output_schema::<A::Output>];
+        Self {
+            listing: Listing::new(A::NAME, A::ABOUT, A::RULES, A::EXAMPLE, schemas),
+            effect: A::EFFECT,
+            is_slow: A::IS_SLOW,
+            run: run::<A>,
+        }
+    }
+
+    pub(super) fn call(&self, arguments: Value, state: &State) -> Report {
+        (self.run)(self.listing.shape(), arguments, state).unwrap_or_else(|failure| match failure {
+            Failure::Refused(faults) => Report::refused(faults),
+            Failure::Broken { message, partial } => Report::failed(message, partial),
+        })
+    }
+}
+
+fn run<A: Action>(shape: &Shape, arguments: Value, state: &State) -> Result<Report, Failure> {
+    let arguments = Value::from(input::arguments(arguments)?);
+    let scope = Scope { state, argument_chars: to_json(&arguments).chars().count() };
+    let mut warnings = Findings::default();
+    let action: A = input::read(shape, arguments, A::validate, &mut warnings)?;
+    Ok(Report::plain(&action.run(&scope)?, warnings))
+}

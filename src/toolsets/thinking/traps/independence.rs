@@ -1,0 +1,155 @@
+//! A streak from a device with no memory, and a question about the next trial.
+
+use super::Trap;
+use super::answer::Answer;
+use super::key::{Judgement, Key, Scale};
+use super::outcomes;
+use super::quantity::{Kind, chance};
+use super::question::{CHANCE, Question, stems};
+use crate::math::{Exact, ExactExt, ratio};
+use crate::text::{Phrases, Tokens};
+
+pub(super) const TRAP: Trap = Trap {
+    name: "independence",
+    advice: "The trials are independent, so the streak changes nothing. Give the chance of a single trial.",
+    read,
+};
+
+static DEVICE: Phrases = Phrases::new(
+    "coin+|die|dice|d4|d6|d8|d10|d12|d20|roulette*|wheel|spinner|lottery|lotto|slot+|fair|unbiased|independent*|random*|rng|memoryless|raffle|heads|tails|births|baby|daughters|sons|girls|boys,
+     with replacement, put+|place+ ?_ ?_ back, replace+|reshuffl*|returned",
+);
+static HAS_MEMORY: Phrases = Phrases::new(
+    "without replac*|putting|returning, not|never|isn't|aren't|don't|doesn't ?_ replace+|put+|return+|fair|independent|reshuffl*, set+|put+|lay+|laid ?_ ?_ aside, unknown|suspect+|suspicious|eat+|ate|discard+|rigged, two|double headed, don't|not know if|whether",
+);
+static PITY: Phrases = Phrases::new("pity");
+static STREAK: Phrases = Phrases::new(
+    "straight|consecutive*|streak|running|successive|drought|hasn't|haven't|already|previous, in a row, on the trot, back to back, so far, in succession, last|past #|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|few,
+     has|have|had not|never|gone|landed|come|shown|lost|won|failed|produced|given, without ?a|any|showing|hitting|winning|once|one, every ?single time, all #|heads|tails|red|black|girls|boys|three|four|five|six|seven|eight|nine|ten, nothing but, not once, came up, got nothing|none, no luck, no|not a|one|single _ ?_ in|for",
+);
+static NEXT: Phrases = Phrases::new(
+    "next|again|now|due|overdue|tomorrow|tonight|upcoming|following|another, this time|week|one|spin|roll|flip|draw, # st|nd|rd|th, fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth, number|roll|flip|spin|toss|draw|throw|chest|box|pull #",
+);
+static SEVERAL: Phrases = Phrases::new("next #|two|three|four|five|six|ten, at least, in a row, exactly #|two|three");
+static DUE: Phrases = Phrases::new(
+    "due|overdue|hot|bound|owed|likelier|higher|better|lower|momentum|balance|roll, more|less|very|highly|most likely, almost certain*, even+ out, has|have|got to",
+);
+static UNCHANGED: Phrases = Phrases::new(
+    "same|equal*|independent*|unchanged|still|neither|either|memoryless, no memory|difference|effect|bearing|influence, doesn't|don't|not matter|change|affect|remember, just as",
+);
+
+/// The chances that the question can mean, or none if it does not say enough.
+fn single_trial(question: &Question<'_>) -> Vec<Exact> {
+    let (tokens, asked) = (question.tokens, question.asked());
+    let stated: Vec<Exact> = question
+        .of_kind(Kind::Share)
+        .filter(|share| !question.is_asked(share))
+        .map(|share| share.value.clone())
+        .collect();
+    let counts = || question.of_kind(Kind::Count).filter(|count| !question.is_asked(count));
+    let parts = counts().find(|count| {
+        let lead = tokens.before(count.at.start, 2);
+        tokens.after(count.at.end, 4).has("sections|sectors|segments|pockets|slots|slices|wedges|outcomes|numbers")
+            || lead.has("among|between")
+            || (lead.is_at(0, "one") && lead.is_at(1, "of"))
+    });
+    let with_opposites =
+        |chances: Vec<Exact>| chances.iter().flat_map(|chance| [chance.clone(), Exact::ONE - chance]).collect();
+    if let [only] = stated.as_slice() {
+        with_opposites(vec![only.clone()])
+    } else if !stated.is_empty() || tokens.has("biased|weighted|loaded") {
+        with_opposites(stated)
+    } else if tokens.has("roulette|roulette's") {
+        let pockets: Vec<u64> = [(37, "37|european|single"), (38, "38|american|double")]
+            .iter()
+            .filter(|(_, words)| tokens.has(words))
+            .map(|(pockets, _)| *pockets)
+            .collect();
+        let winning = if asked.has("red|black|odd|even") { vec![18] } else { vec![1, 2, 18] };
+        let pockets = if pockets.is_empty() { vec![37, 38] } else { pockets };
+        let roughly = (pockets.len() > 1).then(|| ratio(1, 2));
+        pockets
+            .iter()
+            .flat_map(|pockets| winning.iter().map(|winning| ratio(*winning, *pockets)))
+            .chain(roughly)
+            .collect()
+    } else if let Some(dice) = outcomes::Space::dice(question) {
+        // "Again" asks for the event of the streak.
+        let event = dice.event(question, question.ask.clone());
+        event
+            .map_or_else(
+                || {
+                    outcomes::sides(question)
+                        .filter(|_| !tokens.has("dice|even|odd"))
+                        .map(|sides| ratio(1, sides as u64))
+                },
+                |event| dice.chance(&event, None),
+            )
+            .into_iter()
+            .collect()
+    } else if let Some(deck) = tokens.has("deck|pack").then(outcomes::Space::deck) {
+        deck.event(question, question.ask.clone()).and_then(|event| deck.chance(&event, None)).into_iter().collect()
+    } else if tokens.has("coin|heads|tails|girl|boy|daughter|son|bit") {
+        vec![ratio(1, 2)]
+    } else if let Some(parts) = parts.filter(|_| {
+        counts().all(|count| {
+            parts.is_some_and(|parts| parts.at == count.at)
+                || stems(question.label(count).get(..1).unwrap_or_default()).is_disjoint(&stems(asked))
+        })
+    }) {
+        Exact::ONE.over(&parts.value).into_iter().collect()
+    } else {
+        Vec::new()
+    }
+}
+
+fn by_wording(answer: &Answer<'_>) -> Option<Judgement> {
+    let is_due = DUE.affirmed(answer.tokens);
+    let is_denied = DUE.any(answer.tokens) && !is_due;
+    if UNCHANGED.any(answer.tokens) || is_denied {
+        Some(Judgement::Right)
+    } else {
+        is_due.then_some(Judgement::Tempting)
+    }
+}
+
+fn read(question: &Question<'_>) -> Option<Key> {
+    let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
+    let asked = question.asked();
+    let past = if STREAK.any(question.given()) {
+        question.given()
+    } else {
+        asking.split(|token| token.is("after|given")).nth(1).unwrap_or_default()
+    };
+    let is_about_chance = CHANCE.any(asking) || asking.has("due|overdue|bet|expect|call|pick|back|bound");
+    let upcoming = &asked[..asked.iter().position(|token| token.is("after|given")).unwrap_or(asked.len())];
+    if !DEVICE.any(tokens)
+        || HAS_MEMORY.any(tokens)
+        || PITY.affirmed(tokens)
+        || !STREAK.any(past)
+        || !is_about_chance
+        || !NEXT.any(tokens.after(question.ask_sentence.start.saturating_sub(12), 60))
+        || SEVERAL.any(upcoming)
+    {
+        return None;
+    }
+    let right = single_trial(question);
+    let key = match right.first() {
+        Some(first) if right.len() == 1 => {
+            Key::worked(format!("The chance is {} on every trial, whatever came before.", chance(first)))
+        }
+        Some(_) => Key::worked("The chance is that of any single trial, whatever came before.".into()),
+        None => Key::unsolved(),
+    };
+    let says_same = UNCHANGED.any(asking);
+    let is_yes_or_no = !asked.has("what|what's|how|which|or");
+    let is_choice = asking.has("which|or") && right == [ratio(1, 2)];
+    let key = if right.is_empty() { key } else { key.expect(Scale::Chance, right, Vec::new()) };
+    Some(
+        key.or_judge(move |answer| {
+            answer.yes_or_no().filter(|_| is_yes_or_no).map(|yes| Judgement::right_if(yes == says_same))
+        })
+        .or_judge(by_wording)
+        .or_judge(move |answer| (is_choice && answer.head().has("heads|tails")).then_some(Judgement::Tempting)),
+    )
+}

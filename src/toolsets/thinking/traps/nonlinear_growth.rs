@@ -1,0 +1,134 @@
+//! Something multiplies every period and is full at a known time. When was it at a fraction of that?
+
+use super::Trap;
+use super::key::{Key, Scale};
+use super::quantity::{Kind, Quantity, shown};
+use super::question::Question;
+use crate::expr::{Dimension, Unit};
+use crate::math::{Decimal, Exact, ExactExt, round};
+use crate::text::{Phrases, Tokens, is_negated};
+
+pub(super) const TRAP: Trap = Trap {
+    name: "nonlinear_growth",
+    advice: "Growth by a factor is not linear. Step back from the end, dividing by the factor once for each period.",
+    read,
+};
+
+static FACTORS: [(Phrases, i64); 5] = [
+    (Phrases::new("double+|twice|twofold, split+|divide+ ?itself in|into two|2|half"), 2),
+    (Phrases::new("triple+|treble+|threefold, split+|divide+ ?itself in|into three|3"), 3),
+    (Phrases::new("quadruple+|fourfold"), 4),
+    (Phrases::new("quintuple+|fivefold"), 5),
+    (Phrases::new("tenfold"), 10),
+];
+static BY_FACTOR: Phrases = Phrases::new("factor of, multiply+ ?_ ?_ ?_ by");
+static RECURS: Phrases = Phrases::new(
+    "every|each|per|daily|weekly|hourly|monthly|yearly|annually|nightly|overnight, a day|week|month|year, an hour, doubling time",
+);
+static WHEN: Phrases = Phrases::new(
+    "when, how long*|soon, what|which _ did|was|will|does|would, how many turns|steps|ticks|levels, what|which ?_ day|week|hour|minute|month|year|time|point|second|night|round|generation|cycle|quarter|turn|step, the day|week|hour|time on|at|when, how many|much ?_ days|weeks|hours|minutes|months|years|seconds|time|rounds|generations|cycles|nights",
+);
+static FULL: Phrases = Phrases::new(
+    "full*|fill+|whole|entire*|complete*|all|everyone|everybody|capacity|limit|cover+|maximum|max*|exhaust*|saturat*|out",
+);
+
+fn factor(question: &Question<'_>) -> Option<Exact> {
+    let tokens = question.tokens;
+    let named =
+        FACTORS.iter().find(|(words, _)| words.find(tokens).is_some_and(|found| !is_negated(tokens, found.start)));
+    named.map(|(_, factor)| (*factor).into()).or_else(|| {
+        let is_factor = |quantity: &&Quantity| {
+            let next = quantity.at.end + usize::from(tokens.is_at(quantity.at.end, "-"));
+            quantity.kind == Kind::Count
+                && (tokens.is_at(next, "fold|times|x|×") || BY_FACTOR.ending_at(tokens, quantity.at.start).is_some())
+        };
+        let by_percent = |share: &Quantity| {
+            (share.value >= Exact::ONE && question.before(share, 3).has("by|grows|increases"))
+                .then(|| &share.value + Exact::ONE)
+        };
+        question
+            .quantities
+            .iter()
+            .find(is_factor)
+            .map(|quantity| quantity.value.clone())
+            .or_else(|| question.of_kind(Kind::Share).find_map(by_percent))
+    })
+}
+
+/// The quantity that states the period, and the period in seconds where it has a unit.
+fn period<'q>(question: &'q Question<'_>) -> (Option<&'q Quantity>, Option<Exact>) {
+    let tokens = question.tokens;
+    let stated = question.quantities.iter().find(|time| {
+        let before = question.before(time, 4);
+        time.is_time()
+            && (tokens.is_before(time.at.start, "every|each")
+                || before.has("doubling|doubles|triples") && !before.has("and|after"))
+    });
+    let unit = (0..tokens.len()).find_map(|at| {
+        let at = at + usize::from(tokens.is_at(at, "every|each") && tokens.is_at(at + 1, "single|passing"));
+        let unit = if tokens.is_at(at, "single|passing") {
+            Unit::of(tokens.get(at + 1)?)
+        } else {
+            Unit::period_at(tokens, at).map(|(unit, _)| unit)
+        };
+        unit.filter(|unit| unit.dimension == Dimension::Time)
+    });
+    (stated, stated.and_then(|time| Some(&time.value * time.unit?.size())).or_else(|| unit.map(Unit::size)))
+}
+
+fn read(question: &Question<'_>) -> Option<Key> {
+    let factor = factor(question).filter(|factor| *factor > Exact::ONE && RECURS.any(question.tokens))?;
+    let asking = question.part(&question.ask_sentence);
+    let is_level =
+        |share: &&Quantity| share.value < Exact::ONE && !question.tokens.is_before(share.at.start, "in|into");
+    let (asked, known): (Vec<&Quantity>, Vec<&Quantity>) =
+        question.of_kind(Kind::Share).filter(is_level).partition(|share| question.is_asked(share));
+    let (from, to) = match (known.first(), asked.first()) {
+        (known, Some(asked)) => (known.map_or(Exact::ONE, |known| known.value.clone()), asked.value.clone()),
+        (Some(known), None) if FULL.any(question.asked()) => (known.value.clone(), Exact::ONE),
+        _ => return None,
+    };
+    if !WHEN.any(asking) {
+        return None;
+    }
+    let (stated, seconds) = period(question);
+    let times = question.quantities.iter().filter(|time| stated.is_none_or(|stated| stated.at != time.at));
+    let dated: Vec<&Quantity> = times.clone().filter(|time| time.is_time() || time.kind == Kind::Clock).collect();
+    let counted: Vec<&Quantity> =
+        times.filter(|count| count.kind == Kind::Count && count.value != factor && count.value > Exact::ONE).collect();
+    // Of two times of day, the first is the start.
+    let time = match (dated.as_slice(), counted.as_slice()) {
+        ([time], _) | ([], [time]) => *time,
+        ([start, time], _) if start.kind == Kind::Clock || start.value <= Exact::ONE => *time,
+        _ => return Some(Key::unsolved()),
+    };
+    let unit = if time.kind == Kind::Clock { Unit::named("minute") } else { time.unit };
+    let length = seconds.zip(unit).map_or_else(
+        || stated.map_or(Exact::ONE, |stated| stated.value.clone()),
+        |(seconds, unit)| seconds / unit.size(),
+    );
+    let periods = Decimal::from_float(round(to.over(&from)?.float().ln() / factor.float().ln(), 9))?.exact();
+    let shift = &periods * &length;
+    let moment = &time.value + &shift;
+    let mut right = vec![moment.clone()];
+    right.extend(asking.has("before|earlier|ago|more|later|longer|left|remain|until").then(|| shift.magnitude()));
+    right.extend((!periods.is_int()).then(|| [moment.floor().into(), moment.ceil().into()]).into_iter().flatten());
+    let direction = if periods < Exact::ZERO { "earlier" } else { "later" };
+    let mut working = format!(
+        "Each period multiplies it by {}, so it is at {} of full {} period(s) {direction}",
+        shown(&factor),
+        shown(&to),
+        shown(&periods.magnitude())
+    );
+    working += &match time.kind {
+        Kind::Clock => format!(": {} minute(s).", shown(&shift.magnitude())),
+        _ => format!(
+            ": {} {} {} = {}.",
+            shown(&time.value),
+            if periods < Exact::ZERO { "-" } else { "+" },
+            shown(&shift.magnitude()),
+            shown(&moment)
+        ),
+    };
+    Some(Key::worked(working).expect(Scale::of(time), right, vec![&time.value * to.over(&from)?]))
+}

@@ -1,0 +1,149 @@
+//! The fewest blind picks that guarantee an outcome.
+
+use super::Trap;
+use super::key::{Key, Scale};
+use super::quantity::{Kind, Quantity};
+use super::question::{Question, stems};
+use crate::text::{Phrases, Token, Tokens};
+
+pub(super) const TRAP: Trap = Trap {
+    name: "pigeonhole",
+    advice: "A guarantee must survive the worst luck. Count the most picks that can still fail, and add one.",
+    read,
+};
+
+static GUARANTEE: Phrases = Phrases::new(
+    "guarantee+|sure|certain*|ensure+|assure+|force+|definitely|unavoidable|inevitable, no matter, worst case, no possibility|chance|risk of, without fail",
+);
+static HOW_MANY: Phrases = Phrases::new("minimum|fewest|least|smallest|min, how many");
+static ALIKE: Phrases = Phrases::new(
+    "same|match+|pair+|alike|identical|share+|duplicate+|twice|collision+|collide+|repeat+|common, of|in a|one kind|colour|color|type|suit|flavour|flavor, of ?a single, some|one _ ?_ get+|receive+|hold+|has|have",
+);
+static EVERY_KIND: Phrases = Phrases::new(
+    "of|from|in each|every, all #|three|four|five|six, all ?the ?#|two|three|four|five|six colours|colors|kinds|types|flavours|flavors|suits|sizes, every|each colour|color|kind|type|flavour|flavor|suit, both colours|colors|kinds|types",
+);
+static IN_SIGHT: Phrases =
+    Phrases::new("lights|light ?are|is on, can see, while looking, eyes open, clearly labelled|labeled");
+static COLOUR: Phrases =
+    Phrases::new("red|blue|green|yellow|black|white|grey|gray|brown|orange|purple|pink|navy|beige|silver|gold");
+/// Words for kinds that everyone knows the number of, with the number in each kind where that is fixed.
+const KNOWN: [(&str, usize, Option<i64>); 6] = [
+    ("month", 12, None),
+    ("week|weekday", 7, None),
+    ("suit|suits", 4, Some(13)),
+    ("rank|value", 13, Some(4)),
+    ("zodiac|sign", 12, None),
+    ("die|dice", 6, None),
+];
+const PLENTY: i64 = 1_000_000;
+
+/// How many there are of each kind, with the words for it.
+fn kinds<'q>(
+    question: &'q Question<'_>,
+    given: &[&'q Quantity],
+    goal: &[Token<'_>],
+) -> Option<Vec<(i64, Option<&'q Quantity>)>> {
+    let plenty = |kinds: usize, each: Option<i64>| {
+        Some(vec![(each.unwrap_or(PLENTY), None); kinds]).filter(|_| (2..=100_000).contains(&kinds))
+    };
+    let names_kinds = |count: &&&Quantity| {
+        question.tokens.after(count.at.end, 3).has("colours|colors|kinds|types|flavours|flavors|varieties|sizes|different|categories|buckets|shards|styles|patterns|designs|possible|distinct")
+    };
+    let shared = stems(goal.rsplit(|token| token.is("same|share|shares|one|some")).next().unwrap_or_default());
+    let is_shared = |count: &&&Quantity| given.len() == 1 || !stems(question.label(count)).is_disjoint(&shared);
+    let has_deck = question.tokens.has("deck|pack|cards");
+    if let Some((_, kinds, each)) = KNOWN.iter().find(|(words, _, each)| {
+        (goal.has(words)
+            || *words == "die|dice" && question.tokens.has(words) && given.iter().all(|count| count.count() == Some(6)))
+            && (each.is_none() || has_deck)
+    }) {
+        return plenty(*kinds, *each);
+    }
+    if let Some(kinds) =
+        given.iter().find(names_kinds).or_else(|| given.iter().find(is_shared).filter(|_| given.len() == 1))
+    {
+        let each = given.iter().find(|count| count.at != kinds.at && question.clause(count).has("each|apiece"));
+        let listed: Vec<_> = given
+            .iter()
+            .filter(|count| count.at.start > kinds.at.start)
+            .map(|count| (count.count().unwrap_or(0), Some(*count)))
+            .collect();
+        return if Some(listed.len() as i64) == kinds.count() {
+            Some(listed)
+        } else {
+            plenty(kinds.count()? as usize, each.and_then(|each| each.count()))
+        };
+    }
+    let pairs = |count: &Quantity| if question.tokens.is_at(count.at.end, "pairs") { 2 } else { 1 };
+    let mut listed: Vec<_> =
+        given.iter().map(|count| (count.count().unwrap_or(0) * pairs(count), Some(*count))).collect();
+    if listed.len() > 2 && 2 * listed[0].0 == listed.iter().map(|(count, _)| count).sum::<i64>() {
+        listed.remove(0);
+    }
+    let colours: std::collections::BTreeSet<&str> =
+        question.given().iter().filter(|word| COLOUR.has(word)).map(|word| word.text()).collect();
+    if listed.len() >= colours.len().max(2) { Some(listed) } else { plenty(colours.len(), None) }
+}
+
+fn read(question: &Question<'_>) -> Option<Key> {
+    let tokens = question.tokens;
+    let goal_at = GUARANTEE.find_all(tokens).last()?.start;
+    if !HOW_MANY.any(question.part(&question.ask_sentence)) || IN_SIGHT.any(tokens) {
+        return None;
+    }
+    let sentence = question.sentence_at(goal_at);
+    let goal_range = if sentence.end - goal_at > 3 {
+        goal_at..sentence.end
+    } else {
+        sentence.start.max(question.ask.start.min(goal_at))..goal_at
+    };
+    let goal = question.part(&goal_range);
+    let given: Vec<&Quantity> = question
+        .of_kind(Kind::Count)
+        .filter(|count| !goal_range.contains(&count.at.start) && count.count().is_some_and(|count| count > 1))
+        .collect();
+    let wanted = question.within(goal_range.clone()).find_map(Quantity::count);
+    let kinds = kinds(question, &given, goal);
+    let goal_words = stems(goal);
+    let named: Vec<i64> = kinds
+        .iter()
+        .flatten()
+        .filter_map(|(count, quantity)| {
+            let own = stems(question.label((*quantity)?));
+            let others = kinds
+                .iter()
+                .flatten()
+                .filter_map(|(_, other)| other.filter(|other| other.at != quantity.map_or(0..0, |own| own.at.clone())));
+            let distinct = others.fold(own, |own, other| &own - &stems(question.label(other)));
+            let first = stems(question.label((*quantity)?).get(..1)?);
+            (!(&distinct & &first).is_disjoint(&goal_words)).then_some(*count)
+        })
+        .collect();
+    let is_mixed = goal.has("different") && !ALIKE.any(goal);
+    if !(ALIKE.any(goal) || EVERY_KIND.any(goal) || is_mixed || !named.is_empty()) {
+        return None;
+    }
+    // Left and right make a pair of gloves another problem.
+    let Some(kinds) = kinds.filter(|_| !tokens.has("gloves|shoes|boots") && !goal.has("pairs")) else {
+        return Some(Key::unsolved());
+    };
+    let counts: Vec<i64> = kinds.iter().map(|(count, _)| *count).collect();
+    let (total, least, most) = (counts.iter().sum::<i64>(), *counts.iter().min()?, *counts.iter().max()?);
+    let usual = if goal.has("pair|twice") || named.is_empty() && !EVERY_KIND.any(goal) { 2 } else { 1 };
+    let wanted =
+        wanted.filter(|wanted| *wanted >= usual && !(EVERY_KIND.any(goal) && goal.has("all"))).unwrap_or(usual);
+    let (worst, how) = match named.iter().min() {
+        Some(count) => (total - count + wanted - 1, "taking all of the other kinds first"),
+        None if EVERY_KIND.any(goal) => (total - least + wanted - 1, "leaving the rarest kind to the last"),
+        None if is_mixed && wanted == 2 => (most, "taking all of the commonest kind first"),
+        None if is_mixed => return Some(Key::unsolved()),
+        None => (counts.iter().map(|count| (wanted - 1).min(*count)).sum(), "stopping one short in every kind"),
+    };
+    if most == PLENTY && (is_mixed || EVERY_KIND.any(goal) || !named.is_empty()) {
+        return Some(Key::unsolved());
+    }
+    let working =
+        format!("The worst case fails for {worst} picks, by {how}. So {worst} + 1 = {} are needed.", worst + 1);
+    let tempting = [wanted, counts.len() as i64, most + 1].map(Into::into).to_vec();
+    Some(Key::worked(working).expect(Scale::Plain(None), vec![(worst + 1).into()], tempting))
+}
