@@ -3,12 +3,11 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::printable;
+use super::wrap::{WIDTH, wrapped};
 use crate::finding::{Bar, Drawing, joined};
 use crate::math::show;
 use crate::math::stats::{mean, range};
 
-/// Everything fits a terminal of this many columns.
-const WIDTH: usize = 80;
 const BAR_WIDTH: usize = 36;
 const LABEL_WIDTH: usize = 18;
 const BARS: usize = 48;
@@ -29,18 +28,6 @@ fn fitted(text: &str, width: usize) -> String {
     text + &" ".repeat(padding)
 }
 
-/// `text` broken at spaces, so that the terminal does not break it inside a word.
-fn wrapped(text: &str, indent: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + 1 + word.width() <= WIDTH) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(format!("{indent}{word}")),
-        }
-    }
-    lines
-}
-
 fn schedule(title: &str, actors: &[String], steps: &[(usize, String)], outcome: &str) -> Vec<String> {
     let widest = actors.iter().chain(steps.iter().map(|(_, text)| text)).map(|text| text.width()).max().unwrap_or(0);
     let width = widest.min(((WIDTH - 4) / actors.len().max(1)).max(12) - 3);
@@ -52,7 +39,7 @@ fn schedule(title: &str, actors: &[String], steps: &[(usize, String)], outcome: 
     for (index, (owner, text)) in steps.iter().enumerate() {
         lines.push(row(&(index + 1).to_string(), &|actor| if actor == *owner { text.clone() } else { String::new() }));
     }
-    lines.extend(wrapped(&printable(outcome), "     "));
+    lines.push(format!("     {}", wrapped(&printable(outcome), 5, 5)));
     lines
 }
 
@@ -105,7 +92,7 @@ fn series(values: &[f64], change_points: &[usize], alarm: Option<usize>) -> Vec<
     legend.extend(alarm.map(|index| format!("! alarm at {index}")));
     let marks = marks.iter().collect::<String>().trim_end().to_owned();
     let chart = [cells.iter().map(level).collect(), marks].into_iter().filter(|line| !line.is_empty());
-    chart.chain(wrapped(&legend.join("; "), "")).collect()
+    chart.chain([wrapped(&legend.join("; "), 0, 0)]).collect()
 }
 
 /// The lines of a drawing. A graph has none: it is drawn by Mermaid.

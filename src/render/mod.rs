@@ -7,6 +7,7 @@ mod reference;
 mod report;
 mod safe;
 mod table;
+mod wrap;
 
 pub(crate) use mermaid::mermaid;
 pub(crate) use reference::{reference, tool_list, tool_list_json};

@@ -2,8 +2,10 @@
 
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
 
 use super::printable;
+use super::wrap::wrapped;
 use crate::finding::{Finding, Report, Verdict, joined};
 
 const BOLD: Style = Style::new().bold();
@@ -17,12 +19,18 @@ const SHOWN_ELSEWHERE: [&str; 8] =
     ["status", "context_used", "enforcement", "findings", "omitted", "counterexamples", "schedule", "cusum_series"];
 /// A list of records gets a line each, up to this many.
 const ROWS: usize = 12;
+/// Deeper than a repair's label, so that the label stands out.
+const HANGING: usize = 4;
+
+fn labelled(style: Style, label: &str, text: &str) -> String {
+    format!("{style}{label}{style:#}: {}", wrapped(&printable(text), label.width() + 2, HANGING))
+}
 
 fn finding(finding: &Finding) -> String {
     let (style, label) = if finding.blocks() { (RED, "error") } else { (YELLOW, "warning") };
-    let mut text = format!("{style}{label}[{}]{style:#}: {}", finding.rule(), printable(finding.message()));
+    let mut text = labelled(style, &format!("{label}[{}]", finding.rule()), finding.message());
     if !finding.repair().is_empty() {
-        text += &format!("\n  {BOLD}repair{BOLD:#}: {}", printable(finding.repair()));
+        text.extend(["\n", &labelled(BOLD, "  repair", finding.repair())]);
     }
     text
 }
@@ -45,11 +53,14 @@ fn fields(result: &Value) -> Vec<String> {
     let result = result.as_object().into_iter().flatten();
     let shown: Vec<_> = result.filter(|(key, _)| !SHOWN_ELSEWHERE.contains(&key.as_str())).collect();
     let width = shown.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
+    let column = width + 2;
+    // A record's later lines hang, or they would read as the next record.
+    let record = |row: &Value| wrapped(&inline(row), column, column + 2);
     let line = |(key, value): (&String, &Value)| {
         let text = match value.as_array().filter(|rows| rows.first().is_some_and(Value::is_object)) {
             Some(rows) if rows.len() > ROWS => format!("{} entries; --json shows them", rows.len()),
-            Some(rows) => rows.iter().map(inline).collect::<Vec<_>>().join(&format!("\n{:1$}", "", width + 2)),
-            None => inline(value),
+            Some(rows) => rows.iter().map(record).collect::<Vec<_>>().join(&format!("\n{:column$}", "")),
+            None => wrapped(&inline(value), column, column),
         };
         format!("{DIM}{key:width$}{DIM:#}  {text}")
     };
@@ -64,13 +75,7 @@ pub(crate) fn report(tool: &str, report: &Report) -> String {
         Verdict::Failed => (RED, "ERROR"),
     };
     let mut remarks: Vec<String> = report.findings().iter().map(finding).collect();
-    remarks.extend(
-        report
-            .faults
-            .list
-            .iter()
-            .map(|fault| format!("{BOLD}{}{BOLD:#}: {}", printable(&fault.path), printable(&fault.message))),
-    );
+    remarks.extend(report.faults.list.iter().map(|fault| labelled(BOLD, &printable(&fault.path), &fault.message)));
     let omitted = report
         .findings
         .omitted()

@@ -1,6 +1,7 @@
 //! `ct-mcp call` and `ct-mcp tools`.
 
 use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
 
 use crate::common::{Client, Output, TOOLS, cli, cli_with_env};
 
@@ -131,5 +132,22 @@ fn control_characters_never_reach_the_terminal() {
 fn a_usage_error_does_not_echo_control_characters() {
     for args in [&[CONTROLS][..], &[&format!("--{CONTROLS}")], &["call", "detect_drift", "a.json", CONTROLS]] {
         assert_harmless(&cli_with_env(args, &[("CLICOLOR_FORCE", "1")], ""), 2);
+    }
+}
+
+#[test]
+fn long_lines_wrap_between_words_and_hang() {
+    let id = "注文を確認する and then wait for the night shift to sign the handover sheet";
+    let step = |id, needs: &[&str]| json!({"id": id, "description": "A step", "dependencies": needs});
+    let plan = json!({"steps": [step(id, &[]), step("ship", &[id, &id.replace("night", "day")])]}).to_string();
+    let text = cli(&["call", "check_plan_validity"], &plan).stdout;
+    let reply: Value = serde_json::from_str(&cli(&["call", "check_plan_validity", "--json"], &plan).stdout).unwrap();
+    let message = reply["blocking_issues"][0]["description"].as_str().unwrap();
+    assert!(!text.contains(message) && text.replace("\n    ", " ").contains(message), "{text}");
+
+    let refusal = cli(&["call", "verify_arithmetic"], r#"{"claim_type": "guess"}"#).stdout;
+    let examples = TOOLS.iter().map(|tool| cli(&["call", tool["name"].as_str().unwrap(), "--example"], "").stdout);
+    for output in examples.chain([text, refusal]) {
+        assert!(output.lines().all(|line| line.width() <= 80 && !line.ends_with(' ')), "{output}");
     }
 }
