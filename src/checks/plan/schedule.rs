@@ -30,6 +30,12 @@ struct Slot {
     slack: f64,
 }
 
+/// "1 hour", "1.5 hours".
+fn hours(figure: impl ToString) -> String {
+    let figure = figure.to_string();
+    format!("{figure} {}", if figure == "1" { "hour" } else { "hours" })
+}
+
 /// The critical path method. Resources are ignored.
 pub(super) struct Timing<'g> {
     graph: &'g Graph,
@@ -128,13 +134,15 @@ impl<'g> Timing<'g> {
         let in_series = self.durations.iter().fold(Exact::ZERO, |sum, hours| sum + hours);
         if total > allowed {
             let path = joined(self.critical_path().into_iter().map(|step| excerpt(&plan.steps[step].id)), " → ");
+            let (taken, excess) = (hours(total.shown_against(&allowed)), hours((&total - &allowed).reported()));
             findings.push(TIME_BUDGET.block(
-                format!("The path {path} takes {} hours, and the budget is {budget}.", total.shown_against(&allowed)),
-                format!("Cut {} hours from that path, or raise the budget.", (&total - &allowed).reported()),
+                format!("The path {path} takes {taken}, and the budget is {budget}."),
+                format!("Cut {excess} from that path, or raise the budget."),
             ));
         } else if in_series > allowed {
             let message = format!(
-                "The plan fits its {budget} hours only if steps run in parallel; one at a time they take {}.",
+                "The plan fits its {} only if steps run in parallel; one at a time they take {}.",
+                hours(budget),
                 in_series.shown_against(&allowed)
             );
             findings.push(TIME_BUDGET.warn(message, "Make sure that they can."));

@@ -66,6 +66,20 @@ fn a_plan_is_drawn_as_bars_with_their_slack() {
 }
 
 #[test]
+fn one_hour_is_singular() {
+    for (hours, budget, wanted) in [
+        (3.0, 2.0, "Cut 1 hour from"),
+        (3.0, 1.5, "Cut 1.5 hours from"),
+        (1.0, 0.5, "takes 1 hour,"),
+        (0.75, 1.0, "its 1 hour only"),
+    ] {
+        let plan = json!({"steps": [step("a", &[], hours), step("b", &[], hours)], "time_budget_hours": budget});
+        let output = drawn("check_plan_validity", plan);
+        assert!(output.contains(wanted), "{output}");
+    }
+}
+
+#[test]
 fn a_sparkline_marks_change_points_and_the_alarm() {
     let short =
         drawn("detect_drift", json!({"sequence": [10, 11, 10, 9, 10, 11, 10, 9, 20, 21, 20, 19, 20, 21, 20, 19]}));
