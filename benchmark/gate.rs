@@ -1,19 +1,17 @@
 //! What the gate costs: a typical envelope in process, and a recorded run as the store grows.
-//!
-//! Run it with `cargo bench --bench gate`.
 
-use std::hint::black_box;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Stdio;
 
 use ct_mcp::{Gate, Mode};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-/// Fewer in a debug build, whose figures only show that the benchmark works.
+use crate::peer;
+use crate::timer::{Samples, heading, row, shown};
+
+/// Envelopes in a batch. Fewer in a debug build, whose figures only show that the benchmark works.
 const RUNS: u32 = if cfg!(debug_assertions) { 50 } else { 2_000 };
-const ROUNDS: usize = 5;
 
 fn envelope() -> Value {
     json!({
@@ -46,33 +44,20 @@ fn envelope() -> Value {
     })
 }
 
-/// The median of the rounds, in microseconds for each of a round's runs.
-fn per_run(mut round: impl FnMut() -> Duration) -> f64 {
-    let mut times: Vec<Duration> = (0..ROUNDS).map(|_| round()).collect();
-    times.sort();
-    times[ROUNDS / 2].as_secs_f64() * 1e6 / f64::from(RUNS)
+fn in_process(mode: Mode) -> Samples {
+    let gate = Gate::new().mode(mode);
+    // A refusal would be quick, and prove nothing.
+    Samples::of(envelope, |envelope| assert!(gate.decide(envelope).decision().releases()))
 }
 
-fn in_process(mode: Mode) -> f64 {
-    let (gate, envelope) = (Gate::new().mode(mode), envelope());
-    assert!(gate.decide(envelope.clone()).decision().releases());
-    per_run(|| {
-        let start = Instant::now();
-        (0..RUNS).for_each(|_| drop(black_box(gate.decide(envelope.clone()))));
-        start.elapsed()
-    })
-}
-
-fn run_batch(input: &Path, store: Option<&Path>) -> Duration {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ct-mcp"));
-    command.args(["gate", "--batch", "--model", "bench", "--input"]).arg(input);
+fn run_batch(input: &Path, store: Option<&Path>) {
+    let mut command = peer::ct_mcp(&["gate", "--batch", "--model", "bench", "--input"]);
+    command.arg(input);
     if let Some(store) = store {
         command.arg("--calibration-db").arg(store);
     }
-    let start = Instant::now();
     let output = command.stdout(Stdio::null()).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    start.elapsed()
 }
 
 /// Copies the store's one run until there are `size`, over the last 20 days so that none is pruned.
@@ -91,31 +76,30 @@ fn fill(store: &Path, size: u32) {
     connection.execute_batch(&sql).unwrap();
 }
 
-/// Takes away what a round recorded, so that each starts at the same size.
+/// Takes away what a batch recorded, so that each starts at the same size.
 fn trim(store: &Path, size: u32) {
     let sql = format!("PRAGMA foreign_keys = ON; DELETE FROM orchestrator_runs WHERE id > {size}");
     Connection::open(store).unwrap().execute_batch(&sql).unwrap();
 }
 
-fn main() {
-    let show = |what: &str, micros: f64| println!("{what:<40}{micros:>10.0} µs a run");
-    show("library, routed", in_process(Mode::Routed));
-    show("library, strict", in_process(Mode::Strict));
+pub fn run() {
+    heading(&["Gate", "Stored runs", "Median for an envelope"]);
+    for (name, mode) in [("Library, `routed`", Mode::Routed), ("Library, `strict`", Mode::Strict)] {
+        row(name, &["No store".into(), shown(in_process(mode).median())]);
+    }
 
     let folder = tempfile::tempdir().unwrap();
     let (one, batch) = (folder.path().join("one.jsonl"), folder.path().join("batch.jsonl"));
     let line = format!("{}\n", envelope());
     std::fs::write(&one, &line).unwrap();
     std::fs::write(&batch, line.repeat(RUNS as usize)).unwrap();
-    show("batch, strict, no store", per_run(|| run_batch(&batch, None)));
-    for size in [1_000, 100_000] {
+    let show =
+        |stored: &str, batches: Samples| row("Batch, `strict`", &[stored.into(), shown(batches.median() / RUNS)]);
+    show("No store", Samples::of(|| (), |()| run_batch(&batch, None)));
+    for (name, size) in [("1,000", 1_000), ("100,000", 100_000)] {
         let store = folder.path().join(format!("{size}.db"));
         run_batch(&one, Some(&store));
         fill(&store, size);
-        let micros = per_run(|| {
-            trim(&store, size);
-            run_batch(&batch, Some(&store))
-        });
-        show(&format!("batch, strict, {size} stored runs"), micros);
+        show(name, Samples::of(|| trim(&store, size), |()| run_batch(&batch, Some(&store))));
     }
 }
