@@ -1,9 +1,8 @@
 //! `ct-mcp call`
 
 use super::files::Source;
-use super::{Outcome, print, status};
+use super::{Outcome, json, print, status};
 use crate::finding::{Faults, Report, Verdict};
-use crate::input::json;
 use crate::toolsets::{Entry, Toolsets};
 use crate::{checks, render};
 
@@ -43,8 +42,7 @@ enum Format {
 impl Call {
     fn arguments(&self) -> Result<serde_json::Value, String> {
         let source = self.file.clone().map_or_else(Source::implied, Ok).map_err(|error| error.to_string())?;
-        let text = source.text().map_err(|error| error.to_string())?;
-        json::parse(text.as_bytes()).map_err(|error| format!("{}: {error}", source.name()))
+        json::read(&source, json::ONE_VALUE)
     }
 
     pub fn run(self) -> Outcome {

@@ -6,6 +6,7 @@ mod check;
 mod files;
 mod gate;
 mod hook;
+mod json;
 mod serve;
 mod state;
 mod tools;

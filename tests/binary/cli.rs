@@ -151,3 +151,18 @@ fn long_lines_wrap_between_words_and_hang() {
         assert!(output.lines().all(|line| line.width() <= 80 && !line.ends_with(' ')), "{output}");
     }
 }
+
+#[test]
+fn a_usual_mistake_in_json_is_named() {
+    for (input, advice) in [
+        (" \n".to_owned(), "empty"),
+        (format!("```json\n{RIGHT}\n```"), "Markdown fence"),
+        (format!("// the claim\n{RIGHT}"), "no comments"),
+        (RIGHT.replace('"', "'"), "double quotes"),
+        (RIGHT.replace('"', "”"), "double quotes"),
+        (format!("{RIGHT}\n{WRONG}"), "several values"),
+    ] {
+        let output = cli(&["call", "verify_arithmetic", "--json"], input);
+        assert!(output.code == 2 && output.stdout.contains(advice), "{output:?}");
+    }
+}

@@ -8,10 +8,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use super::files::Source;
-use super::{Failure, Outcome, print};
+use super::{Failure, Outcome, complain, json, print};
 use crate::finding::to_pretty_json;
 use crate::gate::{self, Decision, Settings};
-use crate::input::json;
 use crate::render::printable_json;
 use crate::store::calibration::Store;
 
@@ -38,7 +37,7 @@ pub(super) struct Gate {
 }
 
 fn read_json(source: &Source) -> Result<Value, Failure> {
-    Ok(json::parse(source.text()?.as_bytes()).map_err(|error| format!("{}: {error}", source.name()))?)
+    Ok(json::read(source, json::ONE_VALUE)?)
 }
 
 fn status(decision: Decision) -> u8 {
@@ -84,10 +83,14 @@ impl Gate {
         if self.options.sources().chain([&self.input]).filter(|source| source.name() == stdin).count() > 1 {
             return Err("Only one flag can read standard input. Name a file for the others.".into());
         }
-        if self.batch || [".jsonl", ".ndjson"].iter().any(|ending| self.input.name().ends_with(ending)) {
+        let name = self.input.name().to_ascii_lowercase();
+        if self.batch || [".jsonl", ".ndjson"].iter().any(|ending| name.ends_with(ending)) {
             return batch::run(&self);
         }
-        let envelope = read_json(&self.input)?;
+        let envelope = json::read(&self.input, "For one envelope a line, add --batch.")?;
+        if envelope[0].is_object() {
+            complain("A list is not an envelope. Write one a line, as `jq -c '.[]'` does, and add --batch.");
+        }
         let outcome = self.runner()?.decide(envelope)?;
         let text = printable_json(&to_pretty_json(&outcome));
         print(&text)?;

@@ -90,3 +90,14 @@ fn a_batch_that_is_empty_indented_or_its_own_output_is_explained() {
     assert_refused(&cli(&["gate", "--input", &input, "--out", &input], ""), "would erase");
     assert_eq!(std::fs::read_to_string(input).unwrap(), scored(MEASURED).to_string());
 }
+
+#[test]
+fn several_envelopes_are_a_batch_or_are_pointed_to_one() {
+    let envelopes = [scored(MEASURED), scored(VAGUE)];
+    assert_refused(&run(&[], lines(&envelopes)), "add --batch");
+    let list = run(&[], json!(envelopes));
+    assert!(list.code == 1 && list.stderr.contains("add --batch"), "{list:?}");
+    let scratch = Scratch::new();
+    let output = cli(&["gate", "--input", &scratch.file("RUNS.JSONL", lines(&envelopes))], "");
+    assert_eq!((output.code, results(&output).len()), (0, 2));
+}
