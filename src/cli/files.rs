@@ -76,13 +76,20 @@ impl Source {
 }
 
 /// UTF-16 without a byte-order mark shows as a zero beside most letters.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+pub(super) fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let head = &bytes[..bytes.len().min(512)];
     let zeros = |from: usize| head.iter().skip(from).step_by(2).filter(|byte| **byte == 0).count();
     [(1, UTF_16LE), (0, UTF_16BE)]
         .into_iter()
         .find(|(high, _)| 4 * zeros(*high) > head.len() && zeros(1 - high) == 0)
         .map(|(_, encoding)| encoding)
+}
+
+/// Old Windows editors leave lone high bytes. Where real UTF-8 stands beside them, the text is damaged instead.
+pub(super) fn windows_1252(bytes: &[u8]) -> Option<String> {
+    let has_runs = bytes.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()));
+    let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+    (!has_runs && !has_utf8).then(|| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
 }
 
 fn decode(bytes: &[u8], name: String) -> Result<String, ReadError> {
@@ -107,10 +114,8 @@ fn decode(bytes: &[u8], name: String) -> Result<String, ReadError> {
     if !is_damaged {
         return Ok(text.into_owned());
     }
-    // Old Windows editors leave lone high bytes. Where real UTF-8 stands beside them, the file is damaged instead.
-    let has_runs = bytes.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()));
-    if wide.is_none() && !has_runs && text.chars().all(|c| c.is_ascii() || c == '\u{fffd}') {
-        return Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned());
+    if let Some(text) = windows_1252(bytes).filter(|_| wide.is_none()) {
+        return Ok(text);
     }
     let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
     Err(ReadError::Damaged(name, encoding.name(), line))

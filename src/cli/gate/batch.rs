@@ -4,12 +4,13 @@ use std::io::{BufRead, BufReader, Read, Write};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Gate, status};
-use crate::cli::{BAD_INPUT, Outcome, complain, print};
+use crate::cli::files::{unmarked_utf16, windows_1252};
+use crate::cli::{BAD_INPUT, Outcome, complain, json, print};
 use crate::finding::to_json;
-use crate::input::json;
+use crate::input::json::JsonError;
 use crate::input::limits::MESSAGE_BYTES;
 use crate::render::printable_json;
 
@@ -23,6 +24,16 @@ fn next_line(input: &mut impl BufRead) -> std::io::Result<Option<Vec<u8>>> {
         input.skip_until(b'\n')?;
     }
     Ok(Some(line))
+}
+
+/// A byte that cannot be read is never replaced, since it may be the sign in a wrong sum.
+fn envelope(line: &[u8]) -> Result<Value, String> {
+    let parse = |text: &str| json::parse(text, "Put each envelope on a line of its own.");
+    match str::from_utf8(line) {
+        _ if line.len() > MESSAGE_BYTES => Err(JsonError::TooLarge.to_string()),
+        Ok(text) => parse(text),
+        Err(_) => parse(&windows_1252(line).ok_or("The line is not valid UTF-8. Save the file again as UTF-8.")?),
+    }
 }
 
 /// It draws only when standard error is a terminal.
@@ -41,16 +52,19 @@ pub(super) fn run(gate: &Gate) -> Outcome {
     let mut out =
         gate.out.as_ref().map(std::fs::File::create).transpose().map_err(|error| gate.cannot_write(&error))?;
     let bar = progress(gate.input.size());
-    let mut input = BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(bar.wrap_read(source)));
+    let cannot_read = |error: std::io::Error| format!("Cannot read {}: {error}.", gate.input.name());
+    let mut source = BufReader::new(bar.wrap_read(source));
+    let wide = unmarked_utf16(source.fill_buf().map_err(cannot_read)?);
+    let mut input = BufReader::new(
+        DecodeReaderBytesBuilder::new().encoding(wide).bom_override(true).utf8_passthru(true).build(source),
+    );
     let (mut number, mut worst, mut has_bad_line) = (0, None, false);
-    while let Some(line) =
-        next_line(&mut input).map_err(|error| format!("Cannot read {}: {error}.", gate.input.name()))?
-    {
+    while let Some(line) = next_line(&mut input).map_err(cannot_read)? {
         number += 1;
         if line.trim_ascii().is_empty() {
             continue;
         }
-        let text = printable_json(&match json::parse(&line) {
+        let text = printable_json(&match envelope(&line) {
             Ok(envelope) => {
                 let outcome = runner.decide(envelope)?;
                 worst = worst.max(Some(status(outcome.policy_decision)));
@@ -61,7 +75,7 @@ pub(super) fn run(gate: &Gate) -> Outcome {
                 let opens_indented_json = number == 1 && matches!(line.trim_ascii(), b"[" | b"{");
                 let hint = if opens_indented_json { " A batch has one whole envelope on each line." } else { "" };
                 bar.suspend(|| complain(&format!("{}, line {number}: {error}{hint}", gate.input.name())));
-                json!({ "line": number, "error": error.to_string() }).to_string()
+                json!({ "line": number, "error": error }).to_string()
             }
         });
         if std::io::IsTerminal::is_terminal(&std::io::stdout()) { bar.suspend(|| print(&text)) } else { print(&text) }?;

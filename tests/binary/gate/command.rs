@@ -101,3 +101,26 @@ fn several_envelopes_are_a_batch_or_are_pointed_to_one() {
     let output = cli(&["gate", "--input", &scratch.file("RUNS.JSONL", lines(&envelopes))], "");
     assert_eq!((output.code, results(&output).len()), (0, 2));
 }
+
+#[test]
+fn a_batch_is_read_in_the_encodings_of_a_single_file() {
+    let envelope = envelope("12 × 1,450 = 17,000.", json!({}));
+    let (text, wanted) = (format!("{envelope}\r\n").repeat(2), gate(&["--mode", "strict"], &envelope));
+    expect(&wanted, json!({"policy_decision": "REVISE"}));
+    let read = |bytes: &[u8]| cli(&["gate", "--input", "-", "--batch", "--mode", "strict"], bytes);
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        text.chars().map(|c| c as u8).collect(),
+        wide(&text, u16::to_le_bytes),
+        wide(&text, u16::to_be_bytes),
+        wide(&marked, u16::to_le_bytes),
+        marked.into_bytes(),
+    ] {
+        assert_eq!(results(&read(&bytes)), [wanted.clone(), wanted.clone()]);
+    }
+    let mut damaged = text.into_bytes();
+    damaged[20] = 0xff;
+    let wanted = json!({"0.error": {"$has": "not valid UTF-8"}, "1.policy_decision": "REVISE"});
+    expect(&json!(results(&read(&damaged))), wanted);
+}
