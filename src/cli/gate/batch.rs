@@ -44,13 +44,9 @@ fn progress(bytes: Option<u64>) -> ProgressBar {
 }
 
 pub(super) fn run(gate: &Gate) -> Outcome {
-    if gate.out.as_ref().is_some_and(|out| gate.input.is_file(out)) {
-        return Err("--out names the input, which it would erase. Choose another file.".into());
-    }
     let source = gate.input.open()?;
     let mut runner = gate.runner()?;
-    let mut out =
-        gate.out.as_ref().map(std::fs::File::create).transpose().map_err(|error| gate.cannot_write(&error))?;
+    let mut out = gate.create_out()?;
     let bar = progress(gate.input.size());
     let cannot_read = |error: std::io::Error| format!("Cannot read {}: {error}.", gate.input.name());
     let mut source = BufReader::new(bar.wrap_read(source));

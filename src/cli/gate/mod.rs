@@ -3,6 +3,8 @@
 mod batch;
 mod options;
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -73,6 +75,17 @@ impl Gate {
         Ok(Runner { options: &self.options, settings, store })
     }
 
+    /// Called once the store exists and before any run is recorded in it.
+    fn create_out(&self) -> Result<Option<File>, Failure> {
+        let Some(out) = &self.out else { return Ok(None) };
+        if let Some(source) = self.options.kept_files().chain([self.input.clone()]).find(|source| source.is_file(out)) {
+            return Err(
+                format!("--out would erase {}, which this run reads. Choose another file.", source.name()).into()
+            );
+        }
+        File::create(out).map(Some).map_err(|error| self.cannot_write(&error))
+    }
+
     fn cannot_write(&self, error: &std::io::Error) -> Failure {
         format!("Cannot write {}: {error}.", self.out.clone().unwrap_or_default().display()).into()
     }
@@ -91,11 +104,13 @@ impl Gate {
         if envelope[0].is_object() {
             complain("A list is not an envelope. Write one a line, as `jq -c '.[]'` does, and add --batch.");
         }
-        let outcome = self.runner()?.decide(envelope)?;
+        let mut runner = self.runner()?;
+        let out = self.create_out()?;
+        let outcome = runner.decide(envelope)?;
         let text = printable_json(&to_pretty_json(&outcome));
         print(&text)?;
-        if let Some(path) = &self.out {
-            std::fs::write(path, text + "\n").map_err(|error| self.cannot_write(&error))?;
+        if let Some(mut file) = out {
+            writeln!(file, "{text}").map_err(|error| self.cannot_write(&error))?;
         }
         Ok(status(outcome.policy_decision))
     }

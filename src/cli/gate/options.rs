@@ -124,6 +124,12 @@ impl Options {
         [&self.prompt_file, &self.merge, &self.previous_answer, &self.profiles].into_iter().flatten()
     }
 
+    /// The files that a result must not replace. It may replace the one of `--merge`, to carry a graph forward.
+    pub fn kept_files(&self) -> impl Iterator<Item = Source> {
+        let store = self.calibration_db.clone().map(|path| Source::from(path.into_os_string()));
+        [&self.prompt_file, &self.previous_answer, &self.profiles].into_iter().flatten().cloned().chain(store)
+    }
+
     pub fn settings(&self) -> Result<Settings, Failure> {
         let prompt = self.prompt_file.as_ref().map(Source::text).transpose()?.or(self.prompt.clone());
         let previous = self.previous_answer.as_ref().map(Source::text).transpose()?;

@@ -124,3 +124,23 @@ fn a_batch_is_read_in_the_encodings_of_a_single_file() {
     let wanted = json!({"0.error": {"$has": "not valid UTF-8"}, "1.policy_decision": "REVISE"});
     expect(&json!(results(&read(&damaged))), wanted);
 }
+
+#[test]
+fn out_erases_nothing_that_the_run_reads_and_fails_before_a_run_is_recorded() {
+    let scratch = Scratch::new();
+    gate(&scratch.flags(&[]), &scored(MEASURED));
+    let (input, prompt) = (scratch.file("envelope.json", scored(MEASURED)), scratch.file("prompt.txt", "Why?"));
+    let absent = scratch.path("absent/out.json");
+    for (out, message) in [(&input, "erase"), (&prompt, "erase"), (&scratch.store, "erase"), (&absent, "Cannot write")]
+    {
+        let args =
+            [&["gate", "--input", &input, "--prompt-file", &prompt, "--out", out], &scratch.flags(&[])[..]].concat();
+        assert_refused(&cli(&args, ""), message);
+        assert_refused(&cli(&[&args[..], &["--batch"]].concat(), ""), message);
+    }
+    assert_eq!(scratch.runs(), 1);
+
+    let turn = envelope("Renew it.", sound_graph());
+    let last = scratch.file("last.json", gate(&[], &turn));
+    assert_eq!(decision(&gate(&["--merge", &last, "--out", &last], &turn)), "PASS");
+}
