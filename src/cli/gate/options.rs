@@ -92,6 +92,15 @@ fn ratio(text: &str) -> Result<f64, &'static str> {
         .ok_or("Give a number above 0, such as 1.2.")
 }
 
+/// An empty file is a failed export, and would change the profile or the bloat breaker unseen.
+fn filled(source: &Source) -> Result<String, Failure> {
+    let text = source.text()?;
+    if text.trim().is_empty() {
+        return Err(format!("{} is empty. Fill it, or leave its flag out.", source.name()).into());
+    }
+    Ok(text)
+}
+
 impl Options {
     fn calibration(&self, prompt: Option<&str>) -> Result<Option<Calibration>, Failure> {
         let is_locked = self.locked_prompt_family.is_some() || self.locked_profile_id.is_some();
@@ -131,8 +140,8 @@ impl Options {
     }
 
     pub fn settings(&self) -> Result<Settings, Failure> {
-        let prompt = self.prompt_file.as_ref().map(Source::text).transpose()?.or(self.prompt.clone());
-        let previous = self.previous_answer.as_ref().map(Source::text).transpose()?;
+        let prompt = self.prompt_file.as_ref().map(filled).transpose()?.or(self.prompt.clone());
+        let previous = self.previous_answer.as_ref().map(filled).transpose()?;
         let earlier = self.merge.as_ref().map(read_json).transpose()?;
         Ok(Settings {
             mode: self.mode,

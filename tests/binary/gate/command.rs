@@ -42,6 +42,8 @@ fn bad_flags_files_and_json_exit_with_2() {
         (&["--model", "m", "--session-depth", "0"], "--session-depth"),
         (&["--max-bloat-ratio", "0"], "above 0"),
         (&["--prompt-file", "-"], "standard input"),
+        (&["--prompt-file", &scratch.file("prompt.txt", "")], "prompt.txt is empty"),
+        (&["--previous-answer", &scratch.file("draft.txt", "\n")], "draft.txt is empty"),
     ] {
         assert_refused(&run(flags, scored(MEASURED)), message);
     }
