@@ -79,7 +79,7 @@ fn as_text(report: &Value) -> String {
 impl Calibration {
     fn is_wanted(&self, segment: &Segment) -> bool {
         self.model.as_ref().is_none_or(|model| *model == segment.model)
-            && self.prompt_family.as_ref().is_none_or(|family| *family == segment.prompt_family)
+            && self.prompt_family.as_ref().is_none_or(|family| family.to_lowercase() == segment.prompt_family)
             && self.session_mode.is_none_or(|mode| <&str>::from(mode) == segment.session_mode)
     }
 

@@ -220,7 +220,8 @@ impl Calibration {
         Ok(Self {
             profile_id: profile.profile_id.clone(),
             model: model.to_owned(),
-            prompt_family: family.to_owned(),
+            // Or one family would be stored, and adapted, as two.
+            prompt_family: family.to_lowercase(),
             prompt_family_source,
             session_mode: request.session_mode,
             session_depth: request.session_depth.unwrap_or(1),
@@ -238,7 +239,7 @@ impl Calibration {
     }
 
     fn is_of(&self, families: &[Family]) -> bool {
-        families.iter().any(|family| self.prompt_family.eq_ignore_ascii_case(family.name()))
+        families.iter().any(|family| self.prompt_family == family.name())
     }
 
     /// Whether revisions of this family get length caps.

@@ -135,3 +135,15 @@ fn a_tool_is_redundant_only_if_it_fires_and_never_alone() {
     );
     assert_eq!(record(MEASURED, 6.0, 1), json!([]));
 }
+
+#[test]
+fn a_family_is_one_family_in_any_case() {
+    let scratch = Scratch::new();
+    for flags in [["--prompt-family", "Causal"], ["--prompt", "Why?"]] {
+        gate(&scratch.flags(&flags), &scored(MEASURED));
+    }
+    expect(
+        &scratch.reports(&["--prompt-family", "CAUSAL", "--metric", "overall_score"]),
+        json!({"*.prompt_family": ["causal"], "0.released_window.0.sample_count": 2}),
+    );
+}
