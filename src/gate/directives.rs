@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Route, Settings};
-use crate::checks::{concurrency, confidence, plan, quality, reasoning};
+use crate::checks::{confidence, plan, quality, reasoning};
 use crate::finding::{Finding, excerpt, joined};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,7 +66,6 @@ impl Directive {
             (reasoning::CYCLE, Self::BreakCycle),
             (plan::MISSING, Self::AddStep),
             (plan::CONFLICT, Self::OrderSteps),
-            (concurrency::HAZARD, Self::Coordinate),
         ];
         by_rule.into_iter().find(|(rule, _)| rule.name == finding.rule.name).map(|(_, directive)| directive)
     }

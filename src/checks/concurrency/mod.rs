@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 use super::{Call, Check};
 use crate::finding::{Context, Faults, Rule};
 use crate::input::limits;
-pub(crate) use hazard::HAZARD;
+use hazard::HAZARD;
 use hazard::{Hazards, Pattern};
 
 #[derive(Deserialize, JsonSchema)]

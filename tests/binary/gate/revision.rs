@@ -63,6 +63,19 @@ fn a_directive_follows_the_mechanism_and_not_the_words_of_a_finding() {
 }
 
 #[test]
+fn a_concurrency_directive_fits_its_pattern() {
+    let retries = json!({"retry_count": 3, "timeout_sec": 2, "sla_sec": 5});
+    for (contract, wanted) in [
+        (json!({"steps": ["Send the request", "Log the reply"], "capacity_model": retries}), "Retry fewer times"),
+        (crate::common::example("detect_concurrency_patterns"), "Hold a lock"),
+    ] {
+        let result = gate(&[], &envelope("Do it.", json!({"concurrency": contract})));
+        expect(&result, json!({"critique.safer_revision_target": {"$has": wanted}}));
+        expect(&result, json!({"critique.safer_revision_target": {"$lacks": "idempotency"}}));
+    }
+}
+
+#[test]
 fn a_blocking_finding_that_the_draft_did_not_have_is_a_regression() {
     let strict = |envelope| gate(&["--mode", "strict"], &envelope);
     let draft = strict(envelope("Renew it.", circular_graph()));
