@@ -146,3 +146,18 @@ fn out_erases_nothing_that_the_run_reads_and_fails_before_a_run_is_recorded() {
     let last = scratch.file("last.json", gate(&[], &turn));
     assert_eq!(decision(&gate(&["--merge", &last, "--out", &last], &turn)), "PASS");
 }
+
+#[test]
+fn the_library_gives_what_the_command_prints() {
+    let scratch = Scratch::new();
+    let library = ct_mcp::Gate::new().mode(ct_mcp::Mode::Strict).prompt("Why renew?");
+    let earlier = library.decide(envelope("Renew it.", sound_graph()));
+    let flags =
+        ["--mode", "strict", "--prompt", "Why renew?", "--merge", &scratch.file("earlier.json", earlier.json())];
+    let later = envelope(WRONG_SUM, graph(&[("x", "evidence", "Prices fell"), AUDIT[2]], &[("x", "z")]));
+    let (held, printed) = (library.clone().after(&earlier).unwrap().decide(later.clone()), gate(&flags, &later));
+    assert_eq!(serde_json::from_str::<Value>(held.json()).unwrap(), printed);
+    assert_eq!(held.revision_prompt().unwrap(), printed["revision_request"]["prompt"]);
+    expect(&printed, json!({"temporal_registry.nodes": {"$len": 4}}));
+    assert!(library.after(&held).is_err());
+}

@@ -170,6 +170,40 @@ fn a_path_that_cannot_be_written_is_named() {
     assert_eq!(contents(&scratch), before);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_folder_without_write_permission_is_named_and_left_alone() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    const NOBODY: u32 = 65_534;
+    let allow = |path: &str, mode| std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap();
+
+    // Permissions do not stop root, so root runs as nobody, from a copy that nobody can reach.
+    let home = Scratch::new();
+    let (program, input) = (home.path("ct-mcp"), home.file("envelope.json", scored(MEASURED)));
+    // A copy made in this process could still be open in another test's child, and so refuse to run.
+    assert!(Command::new("cp").args([env!("CARGO_BIN_EXE_ct-mcp"), &program]).status().unwrap().success());
+    [&home.path(""), &program, &input].into_iter().for_each(|path| allow(path, 0o755));
+
+    let (empty, used) = (Scratch::new(), Scratch::new());
+    gate(&used.flags(&[]), &scored(MEASURED));
+    allow(&used.store, 0o666);
+    for scratch in [empty, used] {
+        let mut command = Command::new(&program);
+        if std::fs::metadata(&program).unwrap().uid() == 0 {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let before = contents(&scratch);
+        allow(&scratch.path(""), 0o555);
+        let output = command.args(["gate", "--input", &input]).args(scratch.flags(&[])).output();
+        allow(&scratch.path(""), 0o700);
+        let output = output.unwrap();
+        let is_named = String::from_utf8_lossy(&output.stderr).contains(&format!("Cannot open {}", scratch.store));
+        assert!(output.status.code() == Some(2) && output.stdout.is_empty() && is_named, "{output:?}");
+        assert!(contents(&scratch) == before, "the folder changed");
+    }
+}
+
 #[test]
 fn reading_makes_no_store() {
     let scratch = Scratch::new();
