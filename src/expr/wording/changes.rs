@@ -33,14 +33,22 @@ fn is_time_mark(passage: &Passage<'_>, amount: &Amount) -> bool {
     is_year(amount) && passage.before(amount, 2).has("in|of|by|(|fy|during")
 }
 
-/// "Was $2.0M in 2023 and $2.6M in 2024".
-fn are_successive(passage: &Passage<'_>, a: &Amount, b: &Amount) -> bool {
+/// "Was $2.0M in 2023 and $2.6M in 2024, up 30%", where no word after the `size` says what it is measured against.
+fn are_successive(passage: &Passage<'_>, a: &Amount, b: &Amount, size: &Amount) -> bool {
     let year = |amount: &Amount| {
         let mark = Amount::at(passage.tokens, amount.tokens.end + 1).filter(is_year)?;
         mark.number.to_i64().filter(|_| passage.tokens.is_at(amount.tokens.end, "in"))
     };
     let is_joined = matches!(passage.between(a, b), [_, _, and] if and.is("and"));
-    is_joined && a.is_like(b) && year(a).zip(year(b)).is_some_and(|(first, second)| second == first + 1)
+    // "Added 200" and "rose 4%" are changes themselves.
+    let are_levels =
+        passage.before(a, 1).has("was|were|of|reached|hit|had") && !a.is_percent && !CHANGE.any(passage.before(a, 4));
+    let is_bare = passage.after(size, 4).iter().all(|word| CHANGE.has(word) || word.is("year|over|on|-|yoy"));
+    is_joined
+        && are_levels
+        && is_bare
+        && a.is_like(b)
+        && year(a).zip(year(b)).is_some_and(|(first, second)| second == first + 1)
 }
 
 struct Change<'c> {
@@ -157,7 +165,8 @@ impl Change<'_> {
             || lead.iter().filter(|word| word.is_word() && !is_stop_word(word) && !CHANGE.has(word)).count() > 3;
         let is_rate = size.per.is_some() && size.per != self.to.per
             || !size.is_percent && Unit::period_at(tail, 1).is_some_and(|(period, _)| Some(period) != self.to.per);
-        let is_against_plan = tail.has("planned|expected|forecast|budgeted|projected|target|budget|plan|average");
+        let is_against_plan =
+            tail.has("planned|expected|forecast|budgeted|projected|target|budget|plan|average|peak|organically");
         let is_doubtful = ELSEWHERE.any(lead)
             || ELSEWHERE.any(tail.after(0, 2)) && !tail.has("than")
             || names_other
@@ -208,7 +217,9 @@ pub(super) fn check(passage: &Passage<'_>, audit: &mut Audit) {
         let is_repriced = is_led(a, "was|originally") && words.is_before(last, "now");
         let is_forward =
             words.is_before(last, "→") || is_repriced || (is_led(a, "from") && words.is_before(last, "to"));
-        let change = if is_short && is_forward || amounts.len() == 3 && index == 0 && are_successive(passage, a, b) {
+        let change = if is_short && is_forward
+            || amounts.len() == 3 && index == 0 && are_successive(passage, a, b, amounts[2])
+        {
             Change { from: a, to: b }
         } else if is_short && words.is_before(last, "from") && (is_led(a, "to") || words.has("up|down")) && a.is_like(b)
         {

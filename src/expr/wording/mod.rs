@@ -1,6 +1,7 @@
 //! Calculations written in words: percentages, totals, conversions and dates.
 
 mod changes;
+mod context;
 mod conversions;
 mod dates;
 mod operations;
@@ -28,12 +29,6 @@ static LINKING: Phrases = Phrases::new(
 static FILLING: Phrases = Phrases::new(
     "which|that|this|it|so|to|out|up|at|a|an|the|of|for|in|all|you|you'll|you'd|you're|we|we'll|we'd|us|your|our|will|would|only|just|exactly|now|then|same|as|-|)|.,
      grand|altogether|overall|combined|bill|price|final|still|some|expect",
-);
-
-/// After a result, these bring in something that the figures before it do not show.
-static QUALIFYING: Phrases = Phrases::new(
-    "since|because|once|unless|counting|assuming|depending|factoring|accounting|allowing|after|with|when|given, thanks|due to, in practice, as it|they|we|you,
-     for|across ?the|a|your|all #|both|couple|pair|family|team|household|members|students",
 );
 
 /// One sentence, with the amounts in it that are no part of a formula.
@@ -87,13 +82,6 @@ impl<'p> Passage<'p> {
     /// Whether a clause starts at this token, so that nothing before it is part of the calculation.
     fn opens_clause(&self, at: usize) -> bool {
         at == 0 || self.tokens.is_before(at, ":|;|(|—|so|since|because|as|that|then|thus")
-    }
-
-    /// Whether the words after a result give a reason why it may differ: "…, since it only runs in summer".
-    fn is_qualified(&self, result: &Amount) -> bool {
-        let rest = self.tokens.after(result.tokens.end, 8);
-        let rest = rest.split(|token| token.is("so|which|and|but|;|.")).next().unwrap_or_default();
-        QUALIFYING.find_all(rest).any(|found| !rest.is_at(found.end, "no"))
     }
 
     /// Whether the amount is an operand, the end of a range, or part of a time or fraction.

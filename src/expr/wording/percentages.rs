@@ -190,6 +190,11 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     let applies_rate = rate.tokens.start > price.tokens.start
         && first.after(0, 3).has("with|after")
         && first.iter().all(|word| word.is(",|and|but|with|after|a|an|the|your"))
+        && second
+            .after(1, second.len())
+            .iter()
+            .all(|word| super::is_linking(word) || word.is("drops|falls|rises|down"))
+        && passage.ends_with(c, 0)
         && super::is_near(c, &price.value())
         && (c.value().exact < price.value().exact) == is_off;
     let changes_subject = first.has("and|but|or|while") && !applies_rate
@@ -219,6 +224,9 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     let is_described =
         passage.after(c, 1).iter().any(|word| word.is_word() && !is_stop_word(word)) && second.has("of|for|at");
     let is_shared = passage.after(c, 1).has("each|per|apiece") && !passage.after(price, 1).has("each|per|apiece");
+    // What follows a price with tax may only name that tax again.
+    let has_extras =
+        is_off && passage.after(c, 1).has("including|delivered|installed|shipped") || passage.is_accounted_for(c);
     let has_more_rates = passage.amounts.len() > 8
         || passage.amounts.iter().filter(|other| other.is_percent && other.span.start < c.span.start).count() > 1
             && !passage.before(a, 2).has(":|.|;|and|,");
@@ -227,7 +235,13 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         &[rate, price],
         c,
         readings,
-        FURTHER.any(first) || FURTHER.any(second) || is_described || has_more_rates || is_shared || c.per != price.per,
+        FURTHER.any(first)
+            || FURTHER.any(second)
+            || is_described
+            || has_extras
+            || has_more_rates
+            || is_shared
+            || c.per != price.per,
     );
 }
 

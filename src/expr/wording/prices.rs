@@ -1,5 +1,6 @@
 //! A count at a price, a bill split evenly, and a rate over another period.
 
+use super::rates::has_days_off;
 use super::{Passage, is_link, is_linking};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
@@ -52,6 +53,8 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
             span.in_terms_of(period)
         }
         (None, Some(period), Some(other)) => other.in_terms_of(period),
+        // "14 licences at $120 each, $1,680 a year": the price is for that period, if the total is near.
+        (None, None, Some(_)) if super::is_near(total, &product) && passage.ends_with(total, 0) => vec![Exact::ONE],
         (Some(_), Some(_), _) | (_, None, Some(_)) => return,
         _ => vec![Exact::ONE],
     };
@@ -63,12 +66,23 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
     // "Saving $250 a month" is no discount, though over years or at a rate it earns interest.
     let is_put_aside = passage.before(price, 1).has("save|saving")
         && price.per.is_some()
+        && passage.ends_with(total, 0)
         && !count.unit.is_some_and(|unit| unit.is("year"))
         && !passage.around(price).has("%");
     let is_deal = DEALS.affirmed(passage.tokens.after(if is_put_aside { start } else { start.saturating_sub(12) }, 48));
     let is_other_price = passage.after(total, 1).has("each|per|apiece");
-    let readings = factors.iter().map(|factor| product.scaled(factor));
-    passage.judge_unless(audit, &[count, price], total, readings, is_doubtful || is_deal || is_other_price);
+    let readings: Vec<Value> = factors.iter().map(|factor| product.scaled(factor)).collect();
+    let first = if count.tokens.start == start { count } else { price };
+    let is_part_time = price.per.is_some_and(|period| !price.is_money() && has_days_off(count, period))
+        && readings.first().is_some_and(|full| total.value().exact < full.exact);
+    let has_more = passage.has_further_factor(first, total, &readings) || passage.is_accounted_for(total);
+    passage.judge_unless(
+        audit,
+        &[count, price],
+        total,
+        readings,
+        is_doubtful || is_deal || is_other_price || has_more || is_part_time,
+    );
 }
 
 /// "12 seats at $15 each, $180 in total", "At $15 a seat, 12 seats cost $180".
@@ -91,10 +105,10 @@ fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mu
         (_, true) => (b, a, second),
         _ => return,
     };
-    let names_total = link.is_at(0, ",")
-        && link.is_before(link.len(), "is")
-        && link.len() <= 4
-        && link.has("revenue|payroll|subtotal");
+    // "Net revenue" and "annual revenue" are something else.
+    let names_total = matches!(link, [comma, article @ .., name, is]
+        if comma.is(",") && name.is("revenue|payroll|subtotal") && is.is("is")
+            && article.iter().all(|word| word.is("the|your|our|total")));
     let is_linked = is_link(link, 2)
         || names_total
         || is_one_then_many && matches!(link, [_, verb] if verb.is("hold|contain|have|weigh"))
@@ -104,7 +118,8 @@ fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mu
     let is_last_of_many = passage.before(a, 2).has("and|plus|+");
     // "Which leaves $320" and "bringing the total to $940" start from an earlier sum.
     let is_running_total = link.has("leaves|leaving")
-        || link.has("brings|bringing") && !super::is_near(total, &count.value().times(&price.value()));
+        || link.has("brings|bringing")
+            && (link.has("you|us") || !super::is_near(total, &count.value().times(&price.value())));
     if is_linked {
         let is_doubtful = is_offer || is_last_of_many || is_running_total || passage.is_qualified(total);
         judge_total(passage, [count, price, total], is_doubtful, audit);
@@ -153,7 +168,7 @@ fn is_annual_plan(monthly: &Amount, yearly: &Amount, link: &[Token<'_>]) -> bool
     let is_alternative = matches!(link, [only] if only.is("or"));
     // Two months free, or a price that ends in nines.
     let looks_set = (months - 10.0).abs() < 0.02 || yearly.number.float().floor() % 10.0 == 9.0;
-    is_cheaper && (is_alternative || looks_set && link.len() <= 2 && link.has("or"))
+    is_cheaper && (is_alternative || looks_set && link.len() <= 2 && link.has("or|("))
 }
 
 /// "$40 a month, or $480 a year".
@@ -178,7 +193,8 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     };
     let sizes = a.unit.zip(b.unit).map_or_else(|| vec![Exact::ONE], |(from, to)| from.in_terms_of(to));
     let factors = to.in_terms_of(from);
-    let readings = factors.iter().flat_map(|factor| sizes.iter().map(move |size| a.value().scaled(&(factor * size))));
+    let readings: Vec<Value> =
+        factors.iter().flat_map(|factor| sizes.iter().map(move |size| a.value().scaled(&(factor * size)))).collect();
     let near = passage.tokens.after(a.tokens.start.saturating_sub(12), 48);
     // Limits and tariffs are set for each period apart: "100 requests a minute or 5,000 a day".
     let is_tariff = near.has(
@@ -190,7 +206,11 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     let is_other_thing = noun(a).zip(noun(b)).is_some_and(|(mine, theirs)| mine != theirs);
     let is_plan = from.is("month") && to.is("year") && is_annual_plan(a, b, link);
     let is_priced_apart = DEALS.affirmed(near) || is_tariff || is_hourly_price || is_plan;
-    let is_doubtful = is_priced_apart || is_other_thing || is_short_year || passage.is_qualified(b);
+    let is_doubtful = is_priced_apart
+        || is_other_thing
+        || is_short_year
+        || passage.is_qualified(b)
+        || passage.has_further_factor(a, b, &readings);
     passage.judge_unless(audit, &[a], b, readings, is_doubtful);
 }
 

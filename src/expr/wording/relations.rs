@@ -6,14 +6,22 @@ use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::units::{Dimension, Unit};
 use crate::expr::value::Value;
-use crate::text::{Phrases, Token, Tokens};
+use crate::text::{Phrases, Token, Tokens, is_stop_word};
 
 static WHOLE: Phrases =
     Phrases::new("in|from|across|over|on|of ?the|their|his|her|its|our|your, out of ?the|their|our");
+/// Each of these ends one way or the other. Saves in games and defects in batches are no share of them.
+static TRIALS: Phrases = Phrases::new(
+    "attempts|tries|trials|requests|runs|tests|builds|deployments|calls|visitors|visits|impressions|leads|orders|units|applicants|applications|students|users|customers",
+);
 static INCOME: Phrases = Phrases::new("earn+|revenue|income|sales|make|makes, take+|bring+ home|in");
 static OUTGOING: Phrases = Phrases::new("spend+|spent|cost+|expenses|outgoings");
 static LEFT: Phrases = Phrases::new("leave+|left|profit|surplus");
-static DIFFERENCE: Phrases = Phrases::new("a difference|gap of, the difference|gap is");
+static DIFFERENCE: Phrases = Phrases::new("a difference of, the difference is");
+/// What may be called so many feet by so many, and be a whole rectangle.
+static RECTANGLES: Phrases = Phrases::new(
+    "rectangle|rectangular|room|bedroom|kitchen|living|office|floor|garden|bed|plot|lawn|patio|deck|yard|field|wall|space|measure+",
+);
 
 /// Whether `words` say nothing beyond a link and the `names`.
 fn only_names(words: &[Token<'_>], names: impl Fn(&Token<'_>) -> bool) -> bool {
@@ -41,7 +49,12 @@ fn named_rate(passage: &Passage<'_>, [part, whole, rate]: &[Amount; 3], audit: &
     }
     // A draw may count as half a win, or not at all.
     let has_draws = passage.around(part).has("draw|draws|tie|ties");
-    let is_doubtful = has_draws || part.value().exact > whole.value().exact || !only_names(tail, is_name);
+    let counted = passage.after(whole, 1);
+    let is_outcome = joint.has("out")
+        || TRIALS.any(counted)
+        || matches!(things, "wins" | "losses") && counted.has("games|matches|races|fights");
+    let is_doubtful =
+        has_draws || !is_outcome || part.value().exact > whole.value().exact || !only_names(tail, is_name);
     passage.judge_unless(audit, &[part, whole], rate, part.value().over(&whole.value()), is_doubtful);
     Some(())
 }
@@ -54,20 +67,27 @@ fn difference(passage: &Passage<'_>, [a, b, result]: &[Amount; 3], audit: &mut A
     if !(is_alike(a) && is_alike(b) && share_period) || result.is_percent || joint.len() > 8 {
         return;
     }
-    let is_gap = DIFFERENCE.ending_at(link, link.len()).is_some_and(|start| start <= 5)
+    let label = link.after(0, 3).iter().position(|word| word.is(",|—|;|.")).unwrap_or(0);
+    let is_gap = DIFFERENCE
+        .ending_at(link, link.len())
+        .is_some_and(|start| only_names(link.get(label..start).unwrap_or_default(), |_| false))
         && joint.has("and|while|versus|vs|against|compared");
+    // "Marketing costs" are not all the costs, and "sales rose $10,000" is not the sales.
+    let lead = passage.before(a, 3);
     let is_remainder = result.is_money()
-        && INCOME.any(passage.before(a, 3))
+        && INCOME.find_all(lead).last().is_some_and(|income| only_names(&lead[income.end..], |_| false))
         && joint.has("and")
         && OUTGOING.any(joint)
+        && only_names(joint, |word| word.is("and") || OUTGOING.has(word))
         && LEFT.any(link)
         && only_names(link, |word| LEFT.has(word));
     if is_gap || is_remainder {
         let reading = a.value().minus(&b.value()).magnitude();
         let is_doubtful = !is_near(result, &reading)
             || DEALS.any(passage.tokens)
-            || passage.is_qualified(result)
-            || passage.after(result, 2).has("per|each|over|for|in");
+            || passage.tokens.has("gross")
+            || passage.has_preamble(a)
+            || !passage.ends_with(result, 0);
         passage.judge_unless(audit, &[a, b], result, [reading], is_doubtful);
     }
 }
@@ -80,8 +100,9 @@ fn area(passage: &Passage<'_>, [a, b, result]: &[Amount; 3], audit: &mut Audit) 
     let is_rectangle = matches!(passage.between(a, b), [by] if by.is("by"));
     if is_area && is_rectangle && only_names(passage.between(b, result), |word| word.is("area|room|floor")) {
         let reading: Value = a.value().times(&b.value());
-        let goes_on = passage.tokens.get(result.tokens.end + 2).is_some_and(Token::is_word);
-        let is_doubtful = goes_on || !is_near(result, &reading) || passage.is_qualified(result);
+        let is_whole = passage.before(a, 12).iter().all(|word| is_stop_word(word) || RECTANGLES.has(word));
+        let is_to_buy = passage.between(b, result).has("pay|paying|expect");
+        let is_doubtful = !is_whole || is_to_buy || !is_near(result, &reading) || !passage.ends_with(result, 2);
         passage.judge_unless(audit, &[a, b], result, [reading], is_doubtful);
     }
     Some(())

@@ -124,8 +124,9 @@ fn itemised(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
         .any(|figure| figure == gap || figure * Exact::from(2) == gap);
     let is_near = (0.75..1.33).contains(&(total.value().exact.float() / sum.exact.float()));
     let items = &passage.tokens[..last.tokens.end + cue];
-    let has_unpriced_part =
-        link[..cue].has("and|plus|with") || passage.after(total, 4).has("with|after|including|once");
+    let has_unpriced_part = link[..cue].has("and|plus|with")
+        || passage.after(total, 4).has("with|after|including|once")
+        || passage.is_accounted_for(total);
     let is_doubtful =
         is_explained || !is_near || has_unpriced_part || NOT_PARTS.any(items) || DEALS.any(passage.tokens);
     // A plain list of figures is judged as an aggregate, which needs fewer doubts.
@@ -152,7 +153,13 @@ fn itemised_mean(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
     let values: Vec<Value> = parts.iter().map(Amount::value).collect();
     let claimed = mean.value().exact;
     let is_within = values.iter().any(|part| part.exact < claimed) && values.iter().any(|part| part.exact > claimed);
-    let is_doubtful = !is_within || passage.is_qualified(mean) || passage.after(mean, 4).has("across|over|for|overall");
+    // "Against an average of 140" and "nationally the average is" bring in another one.
+    let is_own =
+        link[..cue].split(|word| word.is(",|—")).nth(1).is_some_and(|words| words.iter().all(super::is_linking));
+    let is_doubtful = !is_within
+        || !is_own
+        || !passage
+            .ends_with(mean, usize::from(passage.noun(mean).is_some() && passage.noun(mean) == passage.noun(first)));
     passage.judge_unless(audit, &[first, last], mean, Value::mean(&values), is_doubtful);
     Some(())
 }
