@@ -28,6 +28,12 @@ static OVERALL_CHANCE: Phrases = Phrases::new(
 static OTHER_CHANCE: Phrases = Phrases::new(
     "fail*|miss+|slip+|delay+|wrong|risk|not|if|would|could|without|might|tempting|than|needs|need|each|any|one",
 );
+static SUCCESS: Phrases =
+    Phrases::new("success*|succeed+|work+|hit+|meet+|make+|finish+|ship+|launch+|deliver+|hold+, on time|schedule");
+/// All that may stand before the writer's own estimate. Other words give it to someone else, or add a condition.
+static OWN_ESTIMATE: Phrases = Phrases::new(
+    "i|i'd|we|we'd|my|our|the|a|an|so|therefore|thus|still|put|puts|estimate|estimated|rate|say|think|believe|give|gives|given|this|that|these|those|it|all|taken|together|there|is",
+);
 static ALTERNATIVES: Phrases =
     Phrases::new("either|alternative+|fallback+|scenarios, any one, any of, at least one, only one");
 static LIKELIHOOD: Phrases =
@@ -81,6 +87,11 @@ fn overall_chance<'d>(tokens: &'d [Token<'d>]) -> Option<Claim<'d>> {
     let mut figures = (0..tokens.len()).filter(|&at| tokens[at].is_number());
     let at = figures.next().filter(|at| *at >= cue.end && figures.next().is_none())?;
     let (value, end, _) = share_at(tokens, at).filter(|(_, end, _)| tokens.is_before(*end, "%"))?;
+    let is_own = tokens[..cue.start].iter().all(|word| !word.is_word() || OWN_ESTIMATE.has(word));
+    let event = &tokens[cue.start..at];
+    if !is_own || event.has("of|that") && !SUCCESS.any(event) {
+        return None;
+    }
     Some(Claim { value, tokens: &tokens[cue.start..end], is_overall: true })
 }
 
