@@ -32,9 +32,13 @@ static CAVEATS: Phrases = Phrases::new(
     "overlap+|concurrently|deduplicat*|omitted, in parallel, more than one, double count+, counted ?only once|twice, not|aren't|isn't shown|listed|additive|itemi*,
      don't|doesn't|not|won't add|sum, total ?also includes",
 );
+static ROUNDING: Phrases = Phrases::new("rounded|rounding|nearest|thousands|millions|billions");
 static DEDUCTION: Phrases = Phrases::new(
-    "discount+|less|minus|credit+|refund+|rebate+|coupon|deduct*|returns|savings|promo*|voucher|paid|deposit|scholarship+|grant+|subsid*|aid|cashback|reimburs*|offset+, trade in, gift card+",
+    "discount+|less|minus|credit+|refund+|rebate+|coupon|deduct*|returns|savings|promo*|voucher|paid|deposit|scholarship+|grant+|subsid*|aid|cashback|reimburs*|offset+|withh*|retainage, trade in, gift card+",
 );
+static TAX: Phrases = Phrases::new("tax|taxes|vat|gst");
+/// In a remark after the total, these add something that no row shows.
+static EXTRAS: Phrases = Phrases::new("incl*|with|plus|after|allowing|rounded");
 static OPTIONAL: Phrases = Phrases::new("optional|waived|included|excluded|refundable|alternative|covered, if needed");
 static SPREADS: Phrases = Phrases::new("tolerance+|uncertaint*|error|deviation|sigma|σ|±|noise|jitter");
 /// A label lists only some kinds of these under their total.
@@ -71,13 +75,13 @@ fn is_treatment(word: &Token<'_>) -> bool {
     word.text().len() > 4 && word.text().ends_with("ed") && !PLAIN_PARTICIPLES.has(word)
 }
 
-/// Whether the text just before or after the grid has a caveat.
-fn has_caveat(document: &Document<'_>, grid: &Grid<'_>) -> bool {
+/// Whether the text just before or after the grid has one of the `remarks`.
+fn has_remark(document: &Document<'_>, grid: &Grid<'_>, remarks: &Phrases) -> bool {
     const REACH: usize = 30;
     let tokens = document.tokens.as_slice();
     let index = |byte: usize| tokens.partition_point(|token| token.span().start < byte);
     let (start, end) = (index(grid.span(1).start), index(grid.span(grid.rows.len() - 1).end));
-    CAVEATS.any(tokens.before(start, REACH)) || CAVEATS.any(tokens.after(end, REACH))
+    remarks.any(tokens.before(start, REACH)) || remarks.any(tokens.after(end, REACH))
 }
 
 /// One column's figures, in the unit of the claim.
@@ -110,7 +114,11 @@ impl Column<'_, '_> {
             };
             Value::sum(&rows.iter().filter_map(signed).collect::<Vec<_>>())
         };
-        if rows.is_empty() { Vec::new() } else { vec![sum(false, false), sum(true, false), sum(true, true)] }
+        if rows.is_empty() {
+            Vec::new()
+        } else {
+            vec![sum(false, false), sum(true, false), sum(false, true), sum(true, true)]
+        }
     }
 
     /// Other ways to total `rows`: without the optional ones, compounded, or as a root of squares.
@@ -169,12 +177,18 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
     // "Total per month" is a plain sum, unless the items have periods of their own.
     let is_periodic = matches!(label, [_, per, period] if per.is("per") && Unit::of(period).is_some())
         && !all.iter().any(|&item| PERIODS.any(grid.label(item)));
-    let is_adjusted = ADJUSTED.any(label) && !label.has("tax|vat") && !is_periodic || label.iter().any(is_treatment);
+    // "Total with tax" is a plain sum if the tax is one of the rows.
+    let lists_tax = |words: &[Token<'_>]| TAX.any(words) && all.iter().any(|&item| TAX.any(grid.label(item)));
+    // One row is enough to add to a subtotal, if it is a tax.
+    let taxes_subtotal = earlier.last().is_some_and(|&last| grid.label(last).has("subtotal"))
+        && matches!(section[..], [item] if TAX.any(grid.label(item)))
+        && !label.has("each");
+    let is_adjusted = ADJUSTED.any(label) && !lists_tax(label) && !is_periodic || label.iter().any(is_treatment);
     for column in 0..grid.width() {
         let Some(claim) = grid.amount(row, column) else { continue };
         let figures = Column { grid, column, claim };
         let values: Vec<Value> = all.iter().filter_map(|&item| figures.value(item, false)).collect();
-        if values.len() < 2 {
+        if values.len() + usize::from(taxes_subtotal && claim.is_money()) < 2 {
             continue;
         }
         let (lowest, highest) =
@@ -229,8 +243,15 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
                 || label.has("annual|yearly|year|tax|vat");
             let is_not_summed = NOT_SUMMED.any(header) || NOT_SUMMED.any(grid.tokens(row, column));
             let is_nutrient = NUTRIENTS.any(label) && all.iter().any(|&item| NUTRIENTS.any(grid.label(item)));
-            is_doubtful |= is_not_summed || is_nutrient || has_caveat(document, grid);
-            readings.extend(figures.other_totals(&all).into_iter().filter(|total| claim.shows(&claim.express(total))));
+            let has_extras = EXTRAS.any(grid.tokens(row, column)) && !lists_tax(grid.tokens(row, column));
+            is_doubtful |= has_extras || is_not_summed || is_nutrient || has_remark(document, grid, &CAVEATS);
+            // Each rounded row may be off by half a digit.
+            let drift = claim.step.float() * claim.factor().float() * (values.len() + 1) as f64 / 2.0;
+            is_doubtful |= readings.iter().any(|sum| sum.exact.distance(&claim.value().exact).float() <= drift)
+                && has_remark(document, grid, &ROUNDING);
+            let from_subtotal: Vec<usize> = earlier.last().into_iter().chain(&section).copied().collect();
+            let others = [&all, &from_subtotal].into_iter().flat_map(|rows| figures.other_totals(rows));
+            readings.extend(others.filter(|total| claim.shows(&claim.express(total))));
             is_doubtful |= is_scaled || may_be_other_total && is_far;
         }
         let readings: Vec<Value> = readings.iter().map(|reading| claim.express(reading)).collect();
