@@ -17,6 +17,11 @@ static REMAINDER: Phrases = Phrases::new("remainder|rem|r, with|and ?a remainder
 static LEFT_OVER: Phrases = Phrases::new("left|leftover|remaining|spare|over");
 static ROUNDED: Phrases = Phrases::new("round+|ceiling|nearest");
 
+static NEEDED: Phrases = Phrases::new("need+|require+|order|buy|book|hire|rent|provision");
+static CONTAINERS: Phrases = Phrases::new(
+    "shard+|node+|server+|instance+|partition+|worker+|pod+|rack+|disk+|batch+|bus+|van+|truck+|trip+|sprint+",
+);
+
 pub(super) enum Outcome {
     NotACalculation,
     Unreadable,
@@ -169,7 +174,15 @@ impl<'s> Link<'_, 's> {
                 let coarse = claim.significant_step();
                 let is_rounded = ROUNDED.any(near)
                     && missed.iter().any(|value| value.exact.distance(&claim.number).float() < coarse);
+                // "You need 130 / 40 = 4 buses": whole things are rounded up.
+                let is_enough = claim.is_count()
+                    && claim.number.is_int()
+                    && self.right.noun_of(claim).is_some()
+                    && (NEEDED.any(near) || CONTAINERS.any(self.tokens.after(claim.tokens.end, 1)))
+                    && source.operators().any(|(operator, _)| operator == Operator::Divide)
+                    && missed.first().is_some_and(|value| value.exact.distance(&claim.number) < Exact::ONE);
                 match Mismatch::of(claim, &missed, self.written()) {
+                    _ if is_enough => Outcome::Unreadable,
                     _ if is_rounded => Outcome::Holds(claim.span.clone()),
                     Some(mismatch) if !claim.is_bound => Outcome::Fails(mismatch.into()),
                     _ => Outcome::Unreadable,
