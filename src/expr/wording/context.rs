@@ -22,6 +22,7 @@ static ACCOUNTS_FOR_GAP: Phrases = Phrases::new(
     "that|this|which|it|price+|total+|figure+|amount+|estimate+ ?also|already include+|allow+|reflect+|account+|factor+|exclude+,
      is|are ?already included|factored, the rest|remainder|extra|difference is|comes|covers|reflects, take+|make+ ?up the rest|difference, is the extra|rest|difference",
 );
+static CHARGES: Phrases = Phrases::new("tax|taxes|vat|fee+|surcharge+|gratuity");
 
 /// How many tokens away a remark or a further factor may stand.
 const REACH: usize = 40;
@@ -49,7 +50,15 @@ impl<'p> Passage<'p> {
     pub(super) fn is_accounted_for(&self, result: &Amount) -> bool {
         let (before, after) = self.surroundings(result);
         let explains = |words: &[Token<'_>]| ACCOUNTS_FOR_GAP.affirmed(words);
-        before.rsplit(is_stop).take(2).any(explains) || after.split(is_stop).take(2).any(explains)
+        // With a figure of its own, a charge is the next step and no excuse.
+        let names_charge = |words: &[Token<'_>]| {
+            CHARGES.any(words)
+                && !words.iter().any(Token::is_number)
+                && !words.has("no|not|extra|separate|add|excludes|top")
+        };
+        before.rsplit(is_stop).take(2).any(explains)
+            || after.split(is_stop).take(2).any(explains)
+            || after.split(is_stop).nth(1).is_some_and(names_charge)
     }
 
     /// Whether the statement ends with `result` and the `nouns` that name it.

@@ -48,13 +48,15 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
         return;
     }
     let product = count.value().times(&price.value());
+    let is_restated =
+        super::is_near(total, &product) && passage.ends_with(total, 0) && !passage.between(price, total).has("or");
     let mut factors = match (count.unit, price.per, total.per) {
         (Some(span), Some(period), _) if span.dimension == period.dimension && count.per == total.per => {
             span.in_terms_of(period)
         }
         (None, Some(period), Some(other)) => other.in_terms_of(period),
         // "14 licences at $120 each, $1,680 a year": the price is for that period, if the total is near.
-        (None, None, Some(_)) if super::is_near(total, &product) && passage.ends_with(total, 0) => vec![Exact::ONE],
+        (None, None, Some(_)) if is_restated => vec![Exact::ONE],
         (Some(_), Some(_), _) | (_, None, Some(_)) => return,
         _ => vec![Exact::ONE],
     };
@@ -183,7 +185,7 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
             .or(after_noun)
             .filter(|(period, _)| period.dimension == Dimension::Time)
     };
-    let Some(((from, end), (to, _))) = period(a).zip(period(b)) else { return };
+    let Some(((from, end), (to, last))) = period(a).zip(period(b)) else { return };
     let link = passage.tokens.get(end..b.tokens.start).unwrap_or_default();
     if from == to || !a.is_like(b) || a.is_percent || !is_link(link, 0) {
         return;
@@ -205,8 +207,19 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     let is_short_year = (from.is("year") || to.is("year")) && PART_OF_A_YEAR.any(near);
     let is_other_thing = noun(a).zip(noun(b)).is_some_and(|(mine, theirs)| mine != theirs);
     let is_plan = from.is("month") && to.is("year") && is_annual_plan(a, b, link);
+    // How many hours are worked is the writer's to assume.
+    let is_part_time = a.is_money() && from.is("hour") && readings.iter().all(|full| b.value().exact < full.exact);
+    // "1.5 TB a month compressed", "1,200 a week (it is shut on Sundays)".
+    let rest = passage.tokens.after(last, 2);
+    let has_terms = match rest {
+        [open, word] if open.is("(") => word.is_word(),
+        [word, ..] => word.is("at|part|net") || word.text().ends_with("ed"),
+        [] => false,
+    };
     let is_priced_apart = DEALS.affirmed(near) || is_tariff || is_hourly_price || is_plan;
     let is_doubtful = is_priced_apart
+        || is_part_time
+        || has_terms
         || is_other_thing
         || is_short_year
         || passage.is_qualified(b)

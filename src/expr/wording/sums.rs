@@ -58,7 +58,8 @@ fn aggregate(passage: &Passage<'_>, list: &[Amount], result: &Amount, audit: &mu
         _ => return,
     };
     let near = passage.tokens.after(first.tokens.start.saturating_sub(7), 7 + result.tokens.start - first.tokens.start);
-    if near.has("weighted|geometric|harmonic|moving|squares|digits|reciprocals|trimmed|between|rolling")
+    if passage.before(first, 16).has("dropping|drop|excluding|ignoring|discarding|removing|without")
+        || near.has("weighted|geometric|harmonic|moving|squares|digits|reciprocals|trimmed|between|rolling")
         || !list.iter().all(|amount| amount.is_like(first) || amount.is_count() || first.is_count())
     {
         return;
