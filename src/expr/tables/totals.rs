@@ -50,6 +50,7 @@ static NOT_ADDITIVE: Phrases = Phrases::new(
 );
 static PERIODS: Phrases =
     Phrases::new("hour*|day|daily|week*|month*|mo|quarter*|year*|yr|annual*|once|setup|upfront, one time|off");
+static SPREAD_OVER_TIME: Phrases = Phrases::new("over|every # years|months");
 static UNRELATED_ROWS: Phrases =
     Phrases::new("metric+|kpi+|measure|parameter+|statistic+|stat+|property|setting+|attribute|field|input+|variable");
 
@@ -227,9 +228,12 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
             readings.extend(groups.flat_map(|rows| figures.sums(&rows)));
             let is_near = |sum: &Value| (0.67..1.5).contains(&(claim.value().exact.float() / sum.exact.float()));
             let is_qualified = label.iter().filter(|word| word.is_word()).count() > 1 && !claim.is_money();
-            let is_scaled = [12, 4, 52, 30, 365]
-                .iter()
-                .any(|times| readings.iter().any(|sum| claim.shows(&claim.express(&sum.times(&(*times).into())))));
+            // "Total (2 people)" may be that many times the sum.
+            let counts = label.iter().filter_map(Token::decimal).take(2).map(|count| Value::from(count.exact()));
+            let is_scaled = counts
+                .chain([12, 4, 52, 30, 365].map(Value::from))
+                .any(|times| readings.iter().any(|sum| claim.shows(&claim.express(&sum.times(&times)))));
+            is_doubtful |= claim.per.is_some() && all.iter().any(|&item| SPREAD_OVER_TIME.any(grid.label(item)));
             let has_negatives = lowest.is_some_and(|lowest| *lowest < Exact::ZERO);
             let is_far = !readings.iter().any(is_near);
             is_doubtful |= (is_within && (is_far || !has_negatives) && section.len() == all.len())

@@ -22,6 +22,9 @@ static ACCOUNTS_FOR_GAP: Phrases = Phrases::new(
     "that|this|which|it|price+|total+|figure+|amount+|estimate+ ?also|already include+|allow+|reflect+|account+|factor+|exclude+,
      is|are ?already included|factored, the rest|remainder|extra|difference is|comes|covers|reflects, take+|make+ ?up the rest|difference, is the extra|rest|difference",
 );
+/// Just after a result, these put it on another footing than its inputs.
+static RESTATING: Phrases =
+    Phrases::new("excluding|organically|adjusted, net of, in real|today's, at|in constant, after inflation, by the");
 static CHARGES: Phrases = Phrases::new("tax|taxes|vat|fee+|surcharge+|gratuity");
 
 /// How many tokens away a remark or a further factor may stand.
@@ -78,6 +81,19 @@ impl<'p> Passage<'p> {
         let lead = self.before(first, REACH);
         let comma = lead.iter().rposition(|token| token.is(","));
         comma.is_some_and(|comma| OPENERS.at(lead, 0) != Some(comma))
+    }
+
+    /// Whether such a phrase changes the sum itself: "With the member rate,", but not "For the team plan,".
+    pub(super) fn has_terms(&self, first: &Amount) -> bool {
+        let lead = self.before(first, REACH);
+        let is_participle = lead.first().is_some_and(|word| word.text().ends_with("ing"));
+        (is_participle || lead.is_at(0, "with|without|after|over|once|given")) && self.has_preamble(first)
+    }
+
+    /// Whether `result` is given on another footing: "$1,480 in real terms".
+    pub(super) fn is_restated(&self, result: &Amount) -> bool {
+        let end = result.tokens.end;
+        RESTATING.starts_at(self.tokens, end) && !self.tokens.is_at(end + 2, "end|time|way")
     }
 
     /// Whether an earlier count makes `claim` of a reading: the "two" of "two rooms at $120 a night for 3 nights".

@@ -128,6 +128,7 @@ impl<'p> Passage<'p> {
         audit.judge(claim, &readings, start..end, || {
             is_doubtful
                 || is_stray()
+                || self.is_restated(claim)
                 || all().any(|amount| amount.is_bound || self.is_entangled(amount))
                 || is_excused(self.document, &(start..end))
         });

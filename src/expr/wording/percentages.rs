@@ -225,8 +225,9 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         passage.after(c, 1).iter().any(|word| word.is_word() && !is_stop_word(word)) && second.has("of|for|at");
     let is_shared = passage.after(c, 1).has("each|per|apiece") && !passage.after(price, 1).has("each|per|apiece");
     // What follows a price with tax may only name that tax again.
-    let has_extras =
-        is_off && passage.after(c, 1).has("including|delivered|installed|shipped") || passage.is_accounted_for(c);
+    let has_extras = is_off && passage.after(c, 1).has("including|delivered|installed|shipped")
+        || is_off && passage.after(c, 1).has("with|after") && !TAKEN_OFF.any(passage.after(c, 4))
+        || passage.is_accounted_for(c);
     let has_more_rates = passage.amounts.len() > 8
         || passage.amounts.iter().filter(|other| other.is_percent && other.span.start < c.span.start).count() > 1
             && !passage.before(a, 2).has(":|.|;|and|,");

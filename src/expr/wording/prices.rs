@@ -48,7 +48,7 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
         return;
     }
     let product = count.value().times(&price.value());
-    let is_restated =
+    let is_for_period =
         super::is_near(total, &product) && passage.ends_with(total, 0) && !passage.between(price, total).has("or");
     let mut factors = match (count.unit, price.per, total.per) {
         (Some(span), Some(period), _) if span.dimension == period.dimension && count.per == total.per => {
@@ -56,7 +56,7 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
         }
         (None, Some(period), Some(other)) => other.in_terms_of(period),
         // "14 licences at $120 each, $1,680 a year": the price is for that period, if the total is near.
-        (None, None, Some(_)) if is_restated => vec![Exact::ONE],
+        (None, None, Some(_)) if is_for_period => vec![Exact::ONE],
         (Some(_), Some(_), _) | (_, None, Some(_)) => return,
         _ => vec![Exact::ONE],
     };
@@ -77,7 +77,10 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
     let first = if count.tokens.start == start { count } else { price };
     let is_part_time = price.per.is_some_and(|period| !price.is_money() && has_days_off(count, period))
         && readings.first().is_some_and(|full| total.value().exact < full.exact);
-    let has_more = passage.has_further_factor(first, total, &readings) || passage.is_accounted_for(total);
+    let has_more = passage.has_further_factor(first, total, &readings)
+        || passage.is_accounted_for(total)
+        || passage.has_terms(first)
+        || total.is_money() && passage.noun(total).is_some_and(|word| word.ends_with("ed") && word != "combined");
     passage.judge_unless(
         audit,
         &[count, price],
@@ -211,11 +214,12 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     let is_part_time = a.is_money() && from.is("hour") && readings.iter().all(|full| b.value().exact < full.exact);
     // "1.5 TB a month compressed", "1,200 a week (it is shut on Sundays)".
     let rest = passage.tokens.after(last, 2);
-    let has_terms = match rest {
-        [open, word] if open.is("(") => word.is_word(),
-        [word, ..] => word.is("at|part|net") || word.text().ends_with("ed"),
-        [] => false,
-    };
+    let has_terms = passage.has_terms(a)
+        || match rest {
+            [open, word] if open.is("(") => word.is_word(),
+            [word, ..] => word.is("at|part|net") || word.text().ends_with("ed"),
+            [] => false,
+        };
     let is_priced_apart = DEALS.affirmed(near) || is_tariff || is_hourly_price || is_plan;
     let is_doubtful = is_priced_apart
         || is_part_time
@@ -223,7 +227,7 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
         || is_other_thing
         || is_short_year
         || passage.is_qualified(b)
-        || passage.has_further_factor(a, b, &readings);
+        || passage.has_further_factor(a, b, &[&readings[..], &[a.value()]].concat());
     passage.judge_unless(audit, &[a], b, readings, is_doubtful);
 }
 
