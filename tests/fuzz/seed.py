@@ -1,4 +1,4 @@
-"""Writes a starting corpus for each fuzz target from the cases in fixtures/."""
+"""Writes a starting corpus for each fuzz target from the cases in fixtures/ and the benchmark's answer."""
 
 import hashlib
 import json
@@ -27,6 +27,8 @@ def write(target: str, text: str) -> None:
 
 
 def main() -> None:
+    # The cases are a few sentences each, and the fuzzer is slow to grow past its longest seed.
+    write("prose", (HERE.parents[1] / "benchmark" / "answer.md").read_text(encoding="utf-8"))
     for file in sorted((HERE.parents[1] / "fixtures" / "cases").rglob("*.jsonl")):
         for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
             tool, arguments = case["tool"], case["arguments"]
