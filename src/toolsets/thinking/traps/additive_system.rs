@@ -25,11 +25,12 @@ static LESS: Phrases = Phrases::new("less|fewer|shorter|younger|lighter|cheaper|
 static GAP: Phrases = Phrases::new(
     "differ+|difference|gap|margin|apart|exceed+|outnumber+|outweigh+|outscore+|outsold|beat+|won|wins|lead+|led",
 );
-static ASKS_SMALL: Phrases = Phrases::new("smaller|shorter|cheaper|younger|lighter|lesser|lower|loser|losing|smallest");
+static ASKS_SMALL: Phrases =
+    Phrases::new("smaller|short|small|shorter|cheaper|younger|lighter|lesser|lower|loser|losing|smallest");
 static ASKS_LARGE: Phrases = Phrases::new(
     "larger|longer|bigger|older|elder|heavier|greater|higher|pricier|winner|winning|taller, more expensive",
 );
-static ASKS_TOTAL: Phrases = Phrases::new("together|total|combined|altogether|both|sum, in all");
+static ASKS_TOTAL: Phrases = Phrases::new("together|total|combined|altogether|both|sum, in all, between them");
 /// These say how a thing is measured, not which thing it is.
 static VERBS: Phrases = Phrases::new(
     "cost+|weigh+|take+|took|measure+|hold+|contain+|get+|got|earn+|use+|score+|exactly|precisely|price+|worth|one|many|much|long|old|run+|last+",
@@ -65,17 +66,19 @@ fn gap<'q>(question: &Question<'_>, amount: &'q Quantity) -> Option<Gap<'q>> {
         let is_gap = (GAP.any(subject) || MORE.any(subject) || LESS.any(subject))
             && tokens.is_before(amount.at.start, "by|of|is|was");
         let is_gap = is_gap && (GAP.any(question.before(amount, 7)) || tokens.is_before(amount.at.start, "by"));
-        return (is_gap || question.part(&near).has("apart|difference"))
+        return (is_gap || tokens.is_at(amount.at.end, "apart|difference"))
             .then(|| Gap { amount, parties: Default::default() });
     };
     let than = (word..clause.end).find(|&at| tokens[at].is("than|above|over|below|under|behind"));
     let other = than.map_or(&[][..], |than| &tokens[than + 1..clause_end(tokens, than + 1)]);
-    if subject.is_at(0, "which|that") || tokens[word].is("over|under|above|below") && other.iter().any(Token::is_number)
+    if subject.is_at(0, "which|that")
+        || other.is_at(0, "that|this|before|usual|expected|planned")
+        || tokens[word].is("over|under|above|below") && other.iter().any(Token::is_number)
     {
         return None;
     }
     // In "4 more girls than boys" the party follows the number.
-    let subject = subject.rsplit(|token| token.is("and|if|with")).next().unwrap_or_default();
+    let subject = subject.rsplit(|token| token.is("and|if|with|that|where|when")).next().unwrap_or_default();
     let mut own = party(subject);
     if own.is_empty()
         || other
@@ -115,7 +118,9 @@ fn is_total(question: &Question<'_>, amount: &Quantity, gap: &Gap<'_>) -> bool {
     let (words, counted) = (party(own), party(question.label(amount)));
     let named = gap.parties.iter().filter(|party| !(*party - &counted).is_disjoint(&words)).count();
     let are_named = gap.parties.iter().all(|party| !party.is_empty());
-    let is_joint = TOTAL.any(own) || (TOTAL.any(question.given()) && !are_named && named == 0);
+    let is_joint = TOTAL.any(own)
+        || question.clause(gap.amount).has("other|outnumber|outnumbers|outnumbered")
+        || (TOTAL.any(question.given()) && !are_named && named == 0);
     !own.has("each|apiece")
         && if named == 1 {
             (is_joint || !are_named) && own.has("and|with|plus|us|them|we|they")
@@ -125,11 +130,7 @@ fn is_total(question: &Question<'_>, amount: &Quantity, gap: &Gap<'_>) -> bool {
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
-    let given = || {
-        question.quantities.iter().filter(|quantity| {
-            !question.is_asked(quantity) || question.tokens[question.ask.start..quantity.at.start].has("if|when|given")
-        })
-    };
+    let given = || question.quantities.iter().filter(|quantity| question.is_premise(quantity));
     let gaps: Vec<Gap<'_>> = given().filter_map(|amount| gap(question, amount)).collect();
     let [gap] = gaps.as_slice() else { return None };
     let is_like = |other: &&Quantity| {

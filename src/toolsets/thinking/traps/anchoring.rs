@@ -14,11 +14,11 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static ARBITRARY: Phrases = Phrases::new(
-    "wheel|spinner|spin+|spun|random*|arbitrar*|dice|die|roll+|raffle|lottery|bingo|unrelated|irrelevant|meaningless|hat|jersey|locker|ticket|badge|digits|postcode|zip|plate|cookie|dart+|tombola|lucky|cloakroom|numbered,
+    "wheel|roulette|spinner|spin+|spun|random*|arbitrar*|dice|die|roll+|raffle|lottery|bingo|unrelated|irrelevant|meaningless|hat|jersey|locker|ticket|badge|digits|postcode|zip|plate|cookie|dart+|tombola|lucky|cloakroom|numbered,
      phone|room|seat|house|order|serial|account|id|flight|table|employee|bus|page|shirt|queue number|#, social security, out of thin|nowhere, nothing to do, made up, thin air",
 );
 static ESTIMATE: Phrases = Phrases::new(
-    "estimate+|guess+|guesstimate|ballpark|roughly|approximately|reckon+|gut, do|would you think|say|pay|bid, about how, off the top",
+    "estimate+|guess+|guesstimate|ballpark|roughly|approximately|reckon+|gut, do|would you think|say|pay|bid, about how, off the top, take a stab|punt",
 );
 static AMOUNT: Phrases = Phrases::new(
     "how many|much|old|tall|long|far|high|heavy|deep|big|wide|fast|large, what year|percentage|percent|age|share|fraction|price, what ?is|was the, what's",
@@ -35,8 +35,10 @@ static MORE_OR_LESS: Phrases = Phrases::new(
     "more|higher|greater|older|taller|longer|above|over|before or less|fewer|lower|younger|shorter|below|under|after",
 );
 
-/// An estimate within this factor of the anchor has stayed with it.
-const NEAR: f64 = 1.35;
+/// An estimate has stayed with the anchor within this factor, or this many units, or this many years.
+const NEAR: f64 = 1.5;
+const NEAR_UNITS: f64 = 5.0;
+const NEAR_YEARS: f64 = 100.0;
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asked) = (question.tokens, question.asked());
@@ -45,13 +47,21 @@ fn read(question: &Question<'_>) -> Option<Key> {
         return None;
     }
     let subject = stems(&asked.iter().filter(|word| !REQUEST.has(word)).cloned().collect::<Vec<_>>());
-    let earlier: Vec<&Quantity> =
-        question.within(0..question.ask.start).filter(|quantity| quantity.kind != Kind::Clock).collect();
+    let earlier: Vec<&Quantity> = question
+        .quantities
+        .iter()
+        .filter(|quantity| {
+            !question.is_asked(quantity)
+                && quantity.kind != Kind::Clock
+                && (is_estimate || quantity.kind != Kind::Money)
+        })
+        .collect();
     let is_anchor = |quantity: &&&Quantity| {
         let sentence = question.sentence_at(quantity.at.start);
-        let own = question.part(&(sentence.start..sentence.end.min(question.ask.start)));
+        let end = if sentence.start < question.ask.start { sentence.end.min(question.ask.start) } else { sentence.end };
+        let own = question.part(&(sentence.start..end));
         let is_apart = stems(own).is_disjoint(&subject);
-        let is_arbitrary = ARBITRARY.any(&tokens[..sentence.end.min(question.ask.start)]);
+        let is_arbitrary = ARBITRARY.any(question.given()) || ARBITRARY.any(own);
         MORE_OR_LESS.any(question.given()) && is_estimate && earlier.len() == 1
             || (is_arbitrary
                 && (is_apart
@@ -82,8 +92,11 @@ fn read(question: &Question<'_>) -> Option<Key> {
                         && estimate.count().is_some_and(|year| (1000..2100).contains(&year))
                         && !answer.tokens[estimate.at.start].raw.contains(',')
                     {
-                        true => (value - anchor).abs() <= 40.0,
-                        false => (1.0 / NEAR..=NEAR).contains(&(value / anchor)),
+                        true => (value - anchor).abs() <= NEAR_YEARS,
+                        false => {
+                            (1.0 / NEAR..=NEAR).contains(&(value / anchor))
+                                || (value - anchor).abs() <= NEAR_UNITS && value >= 1.0
+                        }
                     }
                 })
             };

@@ -35,7 +35,11 @@ impl<'d> Answer<'d> {
         let mut quantities = Quantity::all(tokens);
         quantities.retain(|quantity| {
             let start = quantity.at.start;
-            !is_negated(tokens, start) && !is_disowned(start) && !IS_WRONG.starts_at(tokens, quantity.at.end)
+            let is_base = tokens.is_at(quantity.at.end + usize::from(tokens.is_at(quantity.at.end, ")")), "^");
+            !is_base
+                && !is_negated(tokens, start)
+                && !is_disowned(start)
+                && !IS_WRONG.starts_at(tokens, quantity.at.end)
         });
         let is_inside = |at: usize| quantities.iter().any(|quantity| quantity.at.contains(&at));
         let head = |start: usize| {

@@ -14,7 +14,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SIGNAL: Phrases = Phrases::new(
-    "positive+|flag+|alarm+|alert+|detect+|catch+|caught|trigger+|beep+|fire+|identify+|identifies|mark+|reject+|spot+|sound+|label+|say+|said|signal+|trip+|fail+|ring+|bark+|warn+|report+|classif*|call+|name+, goes|went|go off, picks|pick up, sets|set ?_ off",
+    "positive+|flag+|alarm+|alert+|detect+|catch+|caught|trigger+|beep+|fire+|identify+|identifies|mark+|reject+|spot+|sound+|label+|say+|said|signal+|trip+|fail+|ring+|bark+|warn+|report+|classif*|call+|name+|match+|told|tell+|indicate+|diagnose+|accuse+|block+|quarantine+|screen+, goes|went|go off, picks|pick up, sets|set ?_ off",
 );
 static OF_THE_TEST: Phrases = Phrases::new(
     "accura*|sensitiv*|specific*|correct*|right|wrong*|reliab*|false*|error+|mistake*|incorrect*|miss+|recall|time",
@@ -25,7 +25,7 @@ static MISSES: Phrases = Phrases::new("miss+|overlook+, false negative+, fails t
 static NEVER_MISSES: Phrases = Phrases::new("always|every|all|perfect*, never miss+|fails, no false negative+");
 static BOTH_WAYS: Phrases = Phrases::new("error|wrong|mistake+|errs");
 static TRULY: Phrases = Phrases::new("actual*|really|truly|genuine*|real|indeed|true, in fact");
-static CONDITION: Phrases = Phrases::new("given|if|when|after|.");
+static CONDITION: Phrases = Phrases::new("given|if|when|after|.|assuming");
 
 /// Whether it asks for the condition given the signal, and not the other way round.
 fn asks_for_posterior(question: &Question<'_>) -> bool {
@@ -44,12 +44,12 @@ fn asks_for_posterior(question: &Question<'_>) -> bool {
             || last_words.before(last_words.len(), 2).iter().any(is_signal)
                 && !TRULY.any(last_words)
                 && !last_words.has("false");
-    (CHANCE.any(asked) || PORTION.any(asked)) && is_known && !ends_in_signal
+    (CHANCE.any(asked) || PORTION.any(asked)) && (is_known || TRULY.any(target)) && !ends_in_signal
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let mut shares: Vec<&Quantity> =
-        question.of_kind(Kind::Share).filter(|share| share.value <= Exact::ONE && !question.is_asked(share)).collect();
+        question.of_kind(Kind::Share).filter(|share| share.value <= Exact::ONE && question.is_premise(share)).collect();
     if shares.len() < 2 || !asks_for_posterior(question) {
         return None;
     }

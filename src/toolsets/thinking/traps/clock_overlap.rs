@@ -17,7 +17,7 @@ pub(super) const TRAP: Trap = Trap {
 static HANDS: Phrases = Phrases::new("hands, minute|hour|big|little|long|short hand|pointer|needle, pointers");
 static CLOCK: Phrases = Phrases::new("clock*|watch*|wristwatch|dial|timepiece|analog*|minute|noon|midnight");
 static MEET: Phrases = Phrases::new(
-    "overlap+|overlapp*|coincide+|coincidence+|meet+|met|align+|alignment+|cross+|pass+|lap+|overtake+|catch+|cover+|superimpose+|stack+|together|eclipse+, line+ up, on top, same direction|position|spot|place|way|angle, directly|exactly over",
+    "overlap+|overlapp*|coincide+|coincidence+|meet+|met|align+|alignment+|cross+|pass+|lap+|overtake+|catch+|cover+|superimpose+|stack+|together|eclipse+, line+ up, on top, hands ?is|be|equal zero|0, zero|0 angle|degrees, same direction|position|spot|place|way|angle, directly|exactly over",
 );
 static OTHER: Phrases = Phrases::new(
     "opposite|perpendicular|degrees, right angle+, second|seconds hand ?_ pass+|cross+|overlap+|lap+, all three, straight line, pass+ ?over the|# 12|twelve|6|#",
@@ -76,10 +76,11 @@ fn read(question: &Question<'_>) -> Option<Key> {
     {
         return None;
     }
+    let asking = if HOW_OFTEN.any(asking) || HOW_LONG.any(asking) || asking.has("when") { asking } else { tokens };
     let every = format!("The hands meet every 720/11 minutes, about {}.", crate::math::show(interval().rounded(2)));
     let in_minutes =
         |key: Key| key.expect(Scale::Plain(Unit::named("minute")), vec![interval()], vec![60.into(), 65.into()]);
-    let counts = HOW_OFTEN.any(asking) && (asking.has("times") || !HOW_LONG.any(asking));
+    let counts = HOW_OFTEN.any(asking) && (asking.has("times|often|frequently") || !HOW_LONG.any(asking));
     let Some(hours) = hours(question).filter(|_| counts) else {
         let after = question
             .of_kind(Kind::Clock)

@@ -8,7 +8,7 @@ use super::outcomes::{Space, sides};
 use super::quantity::{Kind, Quantity, chance, shown};
 use super::question::{CHANCE, Question, stems};
 use crate::math::{Exact, ExactExt, ratio};
-use crate::text::{Phrases, Tokens, number_at};
+use crate::text::{Phrases, Tokens, clause_start, number_at};
 
 pub(super) const TRAP: Trap = Trap {
     name: "conditional_probability",
@@ -17,13 +17,14 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SOME: Phrases = Phrases::new(
-    "at least #|one|one's|two|three|a, one or more|both, not|aren't|weren't|isn't ?_ both|all, one of ?the|them|her|his|their|my ?two|three ?_ is|was|came|landed|shows|showed|has",
+    "at least #|one|one's|two|three|a, one or more|both, whether|if either|any, not|aren't|weren't|isn't|wasn't ?_ both|all, one of ?the|them|her|his|their|my ?two|three ?_ is|was|came|landed|shows|showed|has",
 );
 static NEWS: Phrases = Phrases::new(
     "given|told|tells|tell|know+|known|learn+|learnt|reveal+|announce+|says|said|report+|peek+|informed|if|provided|mention+",
 );
 static CONDITION: Phrases = Phrases::new("given|if|knowing|provided|assuming|when");
-static ALL: Phrases = Phrases::new("both|all|other|others|too|also|two|three|four|double|pair, as well, every one");
+static ALL: Phrases =
+    Phrases::new("both|all|every|each|other|others|too|also|two|three|four|double|pair, as well, every one");
 static SINGLED_OUT: Phrases = Phrases::new("older|elder|eldest|oldest|younger|youngest|first|firstborn|left|red|blue");
 static EVEN_ODDS: Phrases = Phrases::new(
     "coin+|child*|kids|boy+|girl+|son+|daughter+|male|female|pupp*|kitten+|heads|tails|twins, equally likely",
@@ -41,7 +42,7 @@ fn parts(question: &Question<'_>) -> Option<(Range<usize>, Range<usize>)> {
         .find_all(question.given())
         .last()
         .map(|found| found.start)
-        .or_else(|| Some(NEWS.find_all(question.given()).last()?.end))?;
+        .or_else(|| Some(clause_start(tokens, NEWS.find_all(question.given()).last()?.start)))?;
     let start = start
         - usize::from(tokens.is_before(start, "is|was|sum|total"))
         - usize::from(tokens.is_before(start, "is|was"));

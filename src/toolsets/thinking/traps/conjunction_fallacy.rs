@@ -16,7 +16,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static LIKELIER: Phrases = Phrases::new(
-    "more|most|less|least likely|probable|plausible, likelier|likeliest, higher|greater|better|highest|bigger|larger probability|chance|odds|likelihood, safer|better bet, by likelihood|probability, better odds",
+    "more|most|less|least likely|probable|plausible, likelier|likeliest, higher|greater|better|highest|bigger|larger probability|chance|odds|likelihood, safer|better bet, by likelihood|probability, more apt|believable|credible|money|confident, rather bet|back, bet on, better odds",
 );
 static ALONE: Phrases = Phrases::new("alone|just|only|simply|plain|simpler|single|itself, without the");
 const LABELS: [&str; 4] = ["a|1|i|first|former", "b|2|ii|second|latter", "c|3|iii|third", "d|4|iv|fourth"];
@@ -56,7 +56,7 @@ fn options<'d>(question: &Question<'d>, cue_end: usize) -> Vec<&'d [Token<'d>]> 
 }
 
 fn words(option: &[Token<'_>]) -> BTreeSet<String> {
-    let filler = ["just", "simpli", "option", "true", "work", "statement", "he'", "she'"];
+    let filler = ["just", "simpli", "option", "true", "work", "statement", "occur", "happen", "he'", "she'"];
     let option = option.rsplit(|token| token.is(":")).next().unwrap_or_default();
     stems(option)
         .into_iter()
@@ -75,7 +75,12 @@ fn picks_plain(
     let is_label = |at: usize| {
         let is_article = head[at].is("a|i")
             && head.get(at + 1).is_some_and(|next| next.is_word() && !next.is("is|because|alone|since"));
-        (!is_article || head.is_before(at, "option|statement|is|choose|pick") && head[at].raw == "A")
+        let is_adjective = head[at].raw.len() > 3
+            && head
+                .get(at + 1)
+                .is_some_and(|next| next.is_word() && !next.is("one|option|statement|is|scenario|choice"));
+        !is_adjective
+            && (!is_article || head.is_before(at, "option|statement|is|choose|pick") && head[at].raw == "A")
             && !is_negated(head, at)
     };
     let label = (0..head.len().min(6))
@@ -90,7 +95,7 @@ fn picks_plain(
         _ if has(base) || ALONE.any(head) => true,
         _ => return None,
     };
-    Some(picks != head.has("less|cannot|can't"))
+    Some(picks)
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
@@ -132,7 +137,9 @@ fn read(question: &Question<'_>) -> Option<Key> {
         text(options[plain])
     );
     Some(Key::worked(working).or_judge(move |answer| {
+        let head = answer.head();
+        let names_least = head.has("less|least|cannot|can't") || (wants_least && !head.has("more|most|likelier"));
         picks_plain(answer, [plain, detailed], &base, &detail)
-            .map(|is_plain| Judgement::right_if(is_plain != wants_least))
+            .map(|is_plain| Judgement::right_if(is_plain != names_least))
     }))
 }

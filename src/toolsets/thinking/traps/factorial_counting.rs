@@ -4,7 +4,7 @@ use super::Trap;
 use super::key::{Key, Scale};
 use super::quantity::{Kind, Quantity};
 use super::question::Question;
-use crate::text::{Phrases, Tokens};
+use crate::text::{Phrases, Tokens, is_stop_word};
 
 pub(super) const TRAP: Trap = Trap {
     name: "factorial_counting",
@@ -16,10 +16,11 @@ static ZEROS: Phrases = Phrases::new(
     "zero|zeros|zeroes|nought+|naught+, 0 s|'s|digits, 0 ' s, power of 10|ten, 10 ^ _, divide+ ?_ ?_ by 10|ten",
 );
 static COUNTED: Phrases = Phrases::new(
-    "many|number ?of ?_ ?_ zero|zeros|zeroes|0|noughts|digits|times|divisions, trailing, power of, largest|highest|greatest, count, many are|of|does|will",
+    "many|number ?of ?_ ?_ zero|zeros|zeroes|0|noughts|digits|times|divisions, trailing, power of, largest|highest|greatest, count, many are|of|does|will, how long",
 );
 static AT_THE_END: Phrases =
     Phrases::new("trailing|trail+|end+|terminal|terminate+|final|tail|finish+|divide+|right|rightmost|last");
+static ANYWHERE: Phrases = Phrases::new("contain+|appear+|altogether|total|anywhere|among|written");
 static PRODUCT: Phrases = Phrases::new("product|multiply+|×|*|x");
 static UP_TO: Phrases = Phrases::new("1|one ?up to|through|thru|and|until|till, …, first, up to");
 static ORDERINGS: Phrases =
@@ -27,13 +28,24 @@ static ORDERINGS: Phrases =
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let tokens = question.tokens;
-    if !ZEROS.any(tokens) || !COUNTED.any(question.part(&question.ask_sentence)) || !AT_THE_END.any(tokens) {
+    if !ZEROS.any(tokens)
+        || !COUNTED.any(question.part(&question.ask_sentence))
+        || ANYWHERE.any(tokens) && !AT_THE_END.any(tokens)
+    {
         return None;
     }
     let is_factorial = |count: &&Quantity| {
-        tokens.is_glued_at(count.at.end, "!")
+        let ends_remark = !question.is_asked(count) && question.sentence_at(count.at.end).end == count.at.end + 1;
+        let is_cheer = ends_remark
+            && tokens.before(count.at.start, 1).iter().any(|word| {
+                word.is_word()
+                    && !is_stop_word(word)
+                    && !word.is("consider|compute|take|number|calculate|evaluate|computed|calculated")
+            });
+        (tokens.is_glued_at(count.at.end, "!") && !is_cheer)
             || tokens.after(count.at.end, 2).has("factorial")
-            || tokens.before(count.at.start, 2).iter().any(|word| word.text().ends_with("factorial"))
+            || (tokens.before(count.at.start, 2).iter().any(|word| word.text().ends_with("factorial"))
+                && !tokens.is_before(count.at.start, "by"))
     };
     let mut numbers: Vec<i64> =
         question.of_kind(Kind::Count).filter(is_factorial).filter_map(Quantity::count).collect();

@@ -15,10 +15,10 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static COMPARES: Phrases = Phrases::new(
-    "which|better|safer|prefer+|choose|pick|worse|riskier|healthier|leaner|should|recommend|superior, more reliable|effective",
+    "which|who|who's|rather|better|safer|prefer+|choose|pick|worse|riskier|healthier|leaner|should|recommend|superior, more reliable|effective",
 );
 static LOSS: Phrases = Phrases::new(
-    "die+|dying|death+|dead|mortality|fatal*|lose+|lost|loss*|fail+|failure+|fat|defect*|faulty|error+|down|downtime|outage+|late|delay+|miss+|drop+|destroy+|perish+|kill+|cut|laid|layoff+|fired|churn*|cancel+|leave+|left|reject+|wrong*|unhappy|dissatisf*|unsatisf*|complain*|complication+|broken|break+|damage+|spoil+|ruin+|crash+|corrupt+|unavailable|offline|ineffective|relapse+|sugar|eliminate+|close+|burn+|side",
+    "die+|dying|death+|dead|mortality|fatal*|lose+|gone|lost|loss*|fail+|failure+|fat|defect*|faulty|error+|down|downtime|outage+|late|delay+|miss+|drop+|destroy+|perish+|kill+|cut|laid|layoff+|fired|churn*|cancel+|leave+|left|reject+|wrong*|unhappy|dissatisf*|unsatisf*|complain*|complication+|broken|break+|damage+|spoil+|ruin+|crash+|corrupt+|unavailable|offline|ineffective|relapse+|sugar|eliminate+|close+|burn+|side",
 );
 static TIE: Phrases = Phrases::new(
     "same|equal*|equivalent*|identical*|neither|either|indifferent|tie|tied|both|interchangeable, no ?real|actual|practical difference, doesn't|not matter, toss up, a wash",
@@ -83,7 +83,12 @@ fn sure_and_gamble(question: &Question<'_>) -> Option<String> {
         let stakes = amounts.iter().filter(|stake| stake.value > sure.value);
         // The chance of the whole stake must go the same way as the sure amount, or the opposite chance the other way.
         let fits = |chance: &Quantity, stake: &Quantity| {
-            let words = question.own_words(chance);
+            let words = question
+                .tokens
+                .after(chance.at.start, 14)
+                .split(|word| word.is("and|otherwise|or|,|.|;|but"))
+                .next()
+                .unwrap_or_default();
             let is_none = words.has("nobody|none|nothing|no|zero");
             let is_same_way = LOSS.any(words) == LOSS.any(question.own_words(sure));
             let own = if is_same_way != is_none { chance.value.clone() } else { Exact::ONE - &chance.value };

@@ -16,7 +16,7 @@ pub(super) const TRAP: Trap = Trap {
 static MEAN: Phrases = Phrases::new("average+|avg|mean|overall|effective|combined");
 static SPEED_UNIT: Phrases = Phrases::new("mph|kph|kmh|kmph|knot+|mpg|mbps|gbps|kbps|wpm|rps|qps|fps");
 static SAME_WAY: Phrases = Phrases::new(
-    "back|return+|home|uphill|downhill|upstream|downstream|lap+|halfway|retrace+|descend+|outbound|down, round trip, each|both way|ways,
+    "back|return+|home|uphill|downhill|upstream|downstream|lap+|halfway|retrace+|descend+|outbound|down|length+|sides|circuit|loop|there|inbound|homeward, round trip, each|both way|ways,
      same|equal|identical ?_ road|route|way|path|distance+|length+|trail|track|stretch*|size+|file|amount|number|legs|parts|sections|segments|halves|volume|data|batch*,
      equally long|sized, first|second|other|one half|third, half ?of the|a|her|his|its|my|our|their, each side|leg|third, of|in equal",
 );
@@ -45,8 +45,16 @@ fn is_speed(question: &Question<'_>, quantity: &Quantity) -> bool {
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let tokens = question.tokens;
-    let (speeds, others): (Vec<&Quantity>, Vec<&Quantity>) =
-        question.quantities.iter().partition(|quantity| is_speed(question, quantity));
+    let (speeds, others): (Vec<&Quantity>, Vec<&Quantity>) = question.quantities.iter().partition(|quantity| {
+        // In "20, 30 and 60 mph" the last has the unit for all.
+        let next = |last: &&Quantity| {
+            question
+                .within(last.at.end + 1..last.at.end + 3)
+                .next()
+                .filter(|_| last.kind == Kind::Count && tokens.is_at(last.at.end, ",|and"))
+        };
+        std::iter::successors(Some(*quantity), next).take(12).any(|listed| is_speed(question, listed))
+    });
     if speeds.len() < 2
         || !MEAN.any(question.part(&question.ask_sentence)) && !question.asked().has("fast")
         || OTHER_WAY.any(tokens)

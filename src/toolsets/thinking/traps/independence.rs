@@ -4,10 +4,10 @@ use super::Trap;
 use super::answer::Answer;
 use super::key::{Judgement, Key, Scale};
 use super::outcomes;
-use super::quantity::{Kind, chance};
+use super::quantity::{Kind, Quantity, chance};
 use super::question::{CHANCE, Question, stems};
 use crate::math::{Exact, ExactExt, ratio};
-use crate::text::{Phrases, Tokens};
+use crate::text::{Phrases, Tokens, is_negated};
 
 pub(super) const TRAP: Trap = Trap {
     name: "independence",
@@ -16,19 +16,23 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static DEVICE: Phrases = Phrases::new(
-    "coin+|die|dice|d4|d6|d8|d10|d12|d20|roulette*|wheel|spinner|lottery|lotto|slot+|fair|unbiased|independent*|random*|rng|memoryless|raffle|heads|tails|births|baby|daughters|sons|girls|boys,
+    "coin+|die|dice|d4|d6|d8|d10|d12|d20|roulette*|wheel|spinner|lottery|lotto|slot+|fair|unbiased|independent*|random*|rng|memoryless|raffle|heads|tails|births|baby|daughters|sons|girls|boys|balanced|toss+|shuffled,
      with replacement, put+|place+ ?_ ?_ back, replace+|reshuffl*|returned",
 );
 static HAS_MEMORY: Phrases = Phrases::new(
     "without replac*|putting|returning, not|never|isn't|aren't|don't|doesn't ?_ replace+|put+|return+|fair|independent|reshuffl*, set+|put+|lay+|laid ?_ ?_ aside, unknown|suspect+|suspicious|eat+|ate|discard+|rigged, two|double headed, don't|not know if|whether",
 );
+static BIASED: Phrases = Phrases::new("biased|weighted|loaded");
+static TRIALS: Phrases = Phrases::new(
+    "time+|spin+|draw+|roll+|flip+|toss+|throw+|pull+|try+|turn+|round+|game+|go+|straight|consecutive|successive",
+);
 static PITY: Phrases = Phrases::new("pity");
 static STREAK: Phrases = Phrases::new(
     "straight|consecutive*|streak|running|successive|drought|hasn't|haven't|already|previous, in a row, on the trot, back to back, so far, in succession, last|past #|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|few,
-     has|have|had not|never|gone|landed|come|shown|lost|won|failed|produced|given, without ?a|any|showing|hitting|winning|once|one, every ?single time, all #|heads|tails|red|black|girls|boys|three|four|five|six|seven|eight|nine|ten, nothing but, not once, came up, got nothing|none, no luck, no|not a|one|single _ ?_ in|for",
+     has|have|had not|never|gone|landed|come|shown|lost|won|failed|produced|given|had|appeared|hit|rolled|thrown, one after another|the, every|each occasion, the last|past #|_ ?_ were|was|all, not a single, without ?a|any|showing|hitting|winning|once|one, every ?single time, all #|heads|tails|red|black|girls|boys|three|four|five|six|seven|eight|nine|ten, nothing but, not once, came up, got nothing|none, no luck, no|not a|one|single _ ?_ in|for",
 );
 static NEXT: Phrases = Phrases::new(
-    "next|again|now|due|overdue|tomorrow|tonight|upcoming|following|another, this time|week|one|spin|roll|flip|draw, # st|nd|rd|th, fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth, number|roll|flip|spin|toss|draw|throw|chest|box|pull #",
+    "next|again|now|due|overdue|tomorrow|tonight|upcoming|coming|following|another|today|today's|subsequent, number two|three|four|five|six|seven|eight|nine|ten, this time|week|one|spin|roll|flip|draw, # st|nd|rd|th, fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth, number|roll|flip|spin|toss|draw|throw|chest|box|pull #",
 );
 static SEVERAL: Phrases = Phrases::new("next #|two|three|four|five|six|ten, at least, in a row, exactly #|two|three");
 static DUE: Phrases = Phrases::new(
@@ -46,7 +50,9 @@ fn single_trial(question: &Question<'_>) -> Vec<Exact> {
         .filter(|share| !question.is_asked(share))
         .map(|share| share.value.clone())
         .collect();
-    let counts = || question.of_kind(Kind::Count).filter(|count| !question.is_asked(count));
+    let counts = || {
+        question.of_kind(Kind::Count).filter(|count| !question.is_asked(count) && !TRIALS.any(question.label(count)))
+    };
     let parts = counts().find(|count| {
         let lead = tokens.before(count.at.start, 2);
         tokens.after(count.at.end, 4).has("sections|sectors|segments|pockets|slots|slices|wedges|outcomes|numbers")
@@ -57,7 +63,11 @@ fn single_trial(question: &Question<'_>) -> Vec<Exact> {
         |chances: Vec<Exact>| chances.iter().flat_map(|chance| [chance.clone(), Exact::ONE - chance]).collect();
     if let [only] = stated.as_slice() {
         with_opposites(vec![only.clone()])
-    } else if !stated.is_empty() || tokens.has("biased|weighted|loaded") {
+    } else if !stated.is_empty()
+        || BIASED
+            .find_all(tokens)
+            .any(|found| !is_negated(tokens, found.start) && !tokens.is_before(found.start, "evenly"))
+    {
         with_opposites(stated)
     } else if tokens.has("roulette|roulette's") {
         let pockets: Vec<u64> = [(37, "37|european|single"), (38, "38|american|double")]
@@ -99,8 +109,20 @@ fn single_trial(question: &Question<'_>) -> Vec<Exact> {
     }) {
         Exact::ONE.over(&parts.value).into_iter().collect()
     } else {
-        Vec::new()
+        from_an_urn(question, counts().collect()).into_iter().collect()
     }
+}
+
+/// The share of the kind that is asked about, among kinds that are listed in one sentence.
+fn from_an_urn(question: &Question<'_>, mut counts: Vec<&Quantity>) -> Option<Exact> {
+    let sentence = question.sentence_at(counts.first()?.at.start);
+    counts.retain(|count| sentence.contains(&count.at.start));
+    let is_asked =
+        |count: &&&Quantity| question.label(count).first().is_some_and(|kind| question.asked().has(kind.text()));
+    let [wanted] = counts.iter().filter(is_asked).collect::<Vec<_>>()[..] else { return None };
+    let total = counts.iter().fold(Exact::ZERO, |total, count| total + &count.value);
+    let has_total = counts.iter().any(|count| &count.value + &count.value == total && counts.len() > 2);
+    wanted.value.over(&total).filter(|_| counts.len() > 1 && !has_total)
 }
 
 fn by_wording(answer: &Answer<'_>) -> Option<Judgement> {
@@ -116,17 +138,14 @@ fn by_wording(answer: &Answer<'_>) -> Option<Judgement> {
 fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
     let asked = question.asked();
-    let past = if STREAK.any(question.given()) {
-        question.given()
-    } else {
-        asking.split(|token| token.is("after|given")).nth(1).unwrap_or_default()
-    };
+    let condition = asking.split(|token| token.is("after|given|if")).nth(1).unwrap_or_default();
+    let has_streak = [question.given(), condition, &tokens[question.ask.end..]].iter().any(|part| STREAK.any(part));
     let is_about_chance = CHANCE.any(asking) || asking.has("due|overdue|bet|expect|call|pick|back|bound");
-    let upcoming = &asked[..asked.iter().position(|token| token.is("after|given")).unwrap_or(asked.len())];
+    let upcoming = &asked[..asked.iter().position(|token| token.is("after|given|if")).unwrap_or(asked.len())];
     if !DEVICE.any(tokens)
         || HAS_MEMORY.any(tokens)
         || PITY.affirmed(tokens)
-        || !STREAK.any(past)
+        || !has_streak
         || !is_about_chance
         || !NEXT.any(tokens.after(question.ask_sentence.start.saturating_sub(12), 60))
         || SEVERAL.any(upcoming)

@@ -111,6 +111,7 @@ impl Key {
             let is_relevant = |quantity: &&Quantity| match scale {
                 Scale::Chance => is_chance(quantity) || (quantity.kind == Kind::Count && answer.tokens.len() < 3),
                 Scale::Clock => quantity.kind == Kind::Clock,
+                Scale::Plain(Some(_)) if answer.tokens.is_at(quantity.at.end, "times") => false,
                 Scale::Plain(_) | Scale::Money => quantity.kind != Kind::Share || quantity.whole.is_some(),
             };
             let judge = |quantity: &Quantity| {

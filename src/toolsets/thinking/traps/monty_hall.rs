@@ -14,17 +14,15 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SWITCH: Phrases = Phrases::new(
-    "switch+|swap+|change+|trade+|move+|exchange+, take|pick|choose|open ?the other|remaining, other|remaining|last ?_ door|box|one|cup|envelope|card, remaining|unpicked|unchosen",
+    "switch+|swap+|change+|trade+|move+|exchange+, take|pick|choose|open ?the other|remaining, other|remaining|last ?_ door|box|one|cup|envelope|card|case, re pick+, other closed|unopened, remaining|unpicked|unchosen",
 );
-static STAY: Phrases = Phrases::new("stay+|stick+|keep+|original|initial, first pick|choice|guess");
-static PICKS: Phrases = Phrases::new(
-    "pick+|choose+|chose|chosen|choice|select+|point+|guess+|grab+|take+|took|bet|claim+|tap+|tapp*|click+|call+|name+",
-);
+static STAY: Phrases =
+    Phrases::new("stay+|stick+|keep+|retain+|original|initial, first pick|choice|guess|answer, hold on");
 static LOSERS: Phrases = Phrases::new(
-    "empty|losing|loser+|wrong|dud+|goat+|nothing|blank+|incorrect|other+|another|booby|worthless|false|fake|without|no",
+    "empty|losing|loser+|wrong|dud+|goat+|nothing|blank+|incorrect|other+|another|booby|worthless|false|fake|non|without|no",
 );
 static KNOWS: Phrases = Phrases::new(
-    "know+|knew|aware|always|deliberately|intentionally|purposely|monty|host|hid|peek+, on purpose, can see, has|holds the answer+, never reveal+|open+|show+",
+    "know+|known|knowingly|knew|seen|informed|invariably|aware|always|deliberately|intentionally|purposely|monty|host|hid|peek+, on purpose, can see, has|holds the answer+, never reveal+|open+|show+",
 );
 static IGNORANT: Phrases = Phrases::new(
     "not|doesn't|didn't|don't know, no idea|clue|knowledge, without knowing|looking, nobody|neither|none ?_ ?_ knows, no one knows, accident*|clueless|unaware|forgot*|forgets|blindly|luck|wind|gust, happens|happened to, by chance, knows nothing",
@@ -35,7 +33,7 @@ static NO_GAIN: Phrases = Phrases::new(
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
-    let is_told = tokens.has("monty") || (PICKS.any(tokens) && LOSERS.any(tokens) && KNOWS.any(tokens));
+    let is_told = tokens.has("monty") || (LOSERS.any(tokens) && KNOWS.any(tokens));
     let is_ignorant = IGNORANT.find_all(tokens).any(|found| !tokens.before(found.start, 2).has("you|i|we"));
     let is_random = tokens.has("random|randomly") && !tokens.has("knows|knowing|know|knew|always|aware");
     if !is_told
@@ -53,7 +51,8 @@ fn read(question: &Question<'_>) -> Option<Key> {
             .of_kind(Kind::Count)
             .filter(|count| !tokens.is_before(count.at.start, "door|box|number|#|cup|envelope"))
     };
-    let options = counts().filter_map(Quantity::count).find(|count| *count >= 3).unwrap_or(3);
+    let options =
+        counts().filter_map(Quantity::count).find(|count| *count >= 3).or(tokens.has("monty|host").then_some(3))?;
     // The removal is told of the one who knows, and ends with that sentence.
     let removal = KNOWS.find_all(tokens).find_map(|found| {
         let rest = found.end..question.sentence_at(found.start).end;
@@ -66,7 +65,9 @@ fn read(question: &Question<'_>) -> Option<Key> {
         if is_all { Some(options - 2) } else { stated.find_map(Quantity::count).filter(|stated| *stated < options) }
     });
     let others = counts().find(|count| {
-        tokens.is_at(count.at.end, "other|others") && !tokens.before(count.at.start, 3).has("of|from|among")
+        tokens.after(count.at.end, 3).has("other|others|remaining")
+            && count.count().is_some_and(|count| count < options - 1)
+            && !tokens.before(count.at.start, 3).has("of|from|among")
     });
     let removed = removal.or(others.and_then(Quantity::count)).unwrap_or(1);
     if !(1..=options - 2).contains(&removed) {
@@ -83,7 +84,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let wants_figure =
         (CHANCE.any(asked) || PORTION.any(asked)) && asked.has("what|what's|how") && !asking.has("should");
     let yes_means_switch =
-        (!asked.has("or")).then(|| SWITCH.any(asked) || !STAY.any(asked) && asked.has("matter|difference"));
+        (!asked.has("or")).then(|| SWITCH.any(asking) || !STAY.any(asking) && asking.has("matter|difference"));
     let by_stance = move |answer: &super::Answer<'_>| {
         let is_indifferent =
             NO_GAIN.find_all(answer.tokens).any(|found| !crate::text::is_negated(answer.tokens, found.start));

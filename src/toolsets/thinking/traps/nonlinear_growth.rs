@@ -26,7 +26,7 @@ static RECURS: Phrases = Phrases::new(
     "every|each|per|daily|weekly|hourly|monthly|yearly|annually|nightly|overnight, a day|week|month|year, an hour, doubling time",
 );
 static WHEN: Phrases = Phrases::new(
-    "when, how long*|soon, what|which _ did|was|will|does|would, how many turns|steps|ticks|levels, what|which ?_ day|week|hour|minute|month|year|time|point|second|night|round|generation|cycle|quarter|turn|step, the day|week|hour|time on|at|when, how many|much ?_ days|weeks|hours|minutes|months|years|seconds|time|rounds|generations|cycles|nights",
+    "when, how long*|soon, what|which _ did|was|will|does|would, how many turns|steps|ticks|levels, what|which ?_ day|week|hour|minute|month|year|time|point|second|night|round|generation|cycle|quarter|turn|step, the day|week|hour|time|minute|month|year on|at|in|when, when's, how many|much ?_ days|weeks|hours|minutes|months|years|seconds|time|rounds|generations|cycles|nights",
 );
 static FULL: Phrases = Phrases::new(
     "full*|fill+|whole|entire*|complete*|all|everyone|everybody|capacity|limit|cover+|maximum|max*|exhaust*|saturat*|out",

@@ -1,5 +1,7 @@
 //! The fewest blind picks that guarantee an outcome.
 
+use std::ops::Range;
+
 use super::Trap;
 use super::key::{Key, Scale};
 use super::quantity::{Kind, Quantity};
@@ -13,11 +15,11 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static GUARANTEE: Phrases = Phrases::new(
-    "guarantee+|sure|certain*|ensure+|assure+|force+|definitely|unavoidable|inevitable, no matter, worst case, no possibility|chance|risk of, without fail",
+    "guarantee+|sure|certain*|ensure+|assure+|force+|definitely|unavoidable|inevitabl*|necessarily|always, must contain|include, can't|cannot fail|miss, bound to, no matter, worst case, no possibility|chance|risk of, without fail",
 );
 static HOW_MANY: Phrases = Phrases::new("minimum|fewest|least|smallest|min, how many");
 static ALIKE: Phrases = Phrases::new(
-    "same|match+|pair+|alike|identical|share+|duplicate+|twice|collision+|collide+|repeat+|common, of|in a|one kind|colour|color|type|suit|flavour|flavor, of ?a single, some|one _ ?_ get+|receive+|hold+|has|have",
+    "same|match+|pair+|alike|identical|share+|duplicate+|twice|collision+|collide+|repeat+|common, of|in one _, of|in a|one kind|colour|color|type|suit|flavour|flavor, of ?a single, some|one _ ?_ get+|receive+|hold+|has|have",
 );
 static EVERY_KIND: Phrases = Phrases::new(
     "of|from|in each|every, all #|three|four|five|six, all ?the ?#|two|three|four|five|six colours|colors|kinds|types|flavours|flavors|suits|sizes, every|each colour|color|kind|type|flavour|flavor|suit, both colours|colors|kinds|types",
@@ -97,6 +99,12 @@ fn read(question: &Question<'_>) -> Option<Key> {
     } else {
         sentence.start.max(question.ask.start.min(goal_at))..goal_at
     };
+    // The goal may have been stated before: "She needs two of a kind. How many, to be sure?"
+    let is_goal = |range: &Range<usize>| ALIKE.any(question.part(range)) || EVERY_KIND.any(question.part(range));
+    let wants =
+        |sentence: &&Range<usize>| question.part(sentence).has("need|needs|want|wants|wanted") && is_goal(sentence);
+    let is_bare = !is_goal(&goal_range) && question.within(goal_range.clone()).next().is_none();
+    let goal_range = question.sentences.iter().find(wants).filter(|_| is_bare).cloned().unwrap_or(goal_range);
     let goal = question.part(&goal_range);
     let given: Vec<&Quantity> = question
         .of_kind(Kind::Count)

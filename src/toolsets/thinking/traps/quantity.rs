@@ -145,7 +145,13 @@ impl Quantity {
             {
                 return Some(Self::measure(at..at + 2, Exact::ONE, Some(unit)));
             }
+            if tokens.is_at(at + 1, "dollar|euro|buck|quid") {
+                return Some(Self::new(at..at + 2, Exact::ONE, Kind::Money));
+            }
             let (parts, end) = ordinal(tokens, at + 1)?;
+            if let Some(unit) = time_unit(tokens, end + 2).filter(|_| tokens.is_at(end, "of")) {
+                return Some(Self::measure(at..end + 3, ratio(1, parts), Some(unit)));
+            }
             let is_share = tokens[at + 1].is("quarter")
                 || tokens.get(end).is_none_or(|next| {
                     !next.is_wordlike() || is_stop_word(next) || next.is("full|chance") || next.raw.ends_with("ed")
@@ -172,7 +178,10 @@ impl Quantity {
             let is_part = tokens.is_at(end, "of") && self.value > Exact::ONE;
             let has_noun = tokens.get(end).is_some_and(|next| next.is_word() && !is_stop_word(next));
             let is_slashed = tokens.is_at(end, "/");
-            let from = OUT_OF.at(tokens, end + usize::from(has_noun)).or((is_slashed || is_part).then_some(end + 1))?;
+            let from = OUT_OF
+                .at(tokens, word + usize::from(has_noun))
+                .map(|from| from + usize::from(tokens.is_glued_at(from, "-")))
+                .or((is_slashed || is_part).then_some(end + 1))?;
             let round = [("hundred", 100), ("thousand", 1_000), ("million", 1_000_000)]
                 .into_iter()
                 .find(|(name, _)| tokens.is_at(from, name));

@@ -9,8 +9,9 @@ use crate::text::{Document, Phrases, Token, Tokens, clause_end, clause_start, is
 static ASKING: Phrases = Phrases::new(
     "what|what's|whats|which|how|when|should|find|calculate|compute|determine|estimate|guess|give|state|tell|count, work out, do|would|shall i|you|we",
 );
+static REPORTED: Phrases = Phrases::new("whether, how many|much|long|often|likely|fast, want+ to know, wonder+");
 static IMPERATIVE: Phrases =
-    Phrases::new("find|calculate|compute|determine|estimate|guess|give|state|rank|decide, work out");
+    Phrases::new("find|calculate|compute|determine|estimate|guess|give|state|rank|decide|select|advise, work out");
 static POINTS_BACK: Phrases = Phrases::new("be|it|that|there|say|write|now|answer|take|probability");
 pub(super) static CHANCE: Phrases = Phrases::new("probability|probable|chance+|odds|likely|likelihood|likelier");
 pub(super) static PORTION: Phrases =
@@ -51,9 +52,13 @@ impl<'d> Question<'d> {
         // A tag such as "Any idea?" asks nothing of its own.
         let rank = |sentence: &&Range<usize>| {
             let own = &tokens[(*sentence).clone()];
-            let is_order = (0..own.len()).any(|at| IMPERATIVE.starts_at(own, at) && at <= clause_start(own, at) + 2);
+            let is_order = (0..own.len()).any(|at| {
+                IMPERATIVE.starts_at(own, at)
+                    && at <= clause_start(own, at) + 2
+                    && !own.is_before(at, "you|i|we|they|to")
+            });
             let is_asked = own.has("?") || is_order || (ASKING.any(own) && !own.is_at(own.len() - 1, "."));
-            (is_asked, is_asked && own.len() > 4)
+            (is_asked, is_asked && own.len() > 4, !is_asked && REPORTED.any(own))
         };
         let ask_sentence = sentences.iter().max_by_key(rank).cloned().unwrap_or(0..0);
         let ask = opening(tokens, &ask_sentence);
@@ -87,6 +92,11 @@ impl<'d> Question<'d> {
 
     pub fn is_asked(&self, quantity: &Quantity) -> bool {
         self.ask.contains(&quantity.at.start)
+    }
+
+    /// Whether it is outside the ask, or in a condition that is attached to it.
+    pub fn is_premise(&self, quantity: &Quantity) -> bool {
+        !self.is_asked(quantity) || self.tokens[self.ask.start..quantity.at.start].has("if|when|given|assuming")
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl DoubleEndedIterator<Item = &Quantity> + Clone {

@@ -3,7 +3,7 @@
 use super::Trap;
 use super::key::{Key, Scale};
 use super::quantity::{Kind, Quantity, shown};
-use super::question::{Question, stems};
+use super::question::{CHANCE, Question, stems};
 use crate::math::{Exact, ExactExt};
 use crate::text::{Phrases, Tokens, stem};
 
@@ -78,7 +78,12 @@ fn read(question: &Question<'_>) -> Option<Key> {
     };
     let asked = question.asked();
     let unknown = match HOW_MANY.find(asked) {
-        _ if HOW_LONG.any(asked) => 2,
+        _ if rest.iter().all(|quantity| !quantity.is_time())
+            && !CHANCE.any(asked)
+            && (HOW_LONG.any(question.tokens) || !HOW_MANY.any(asked)) =>
+        {
+            2
+        }
         Some(found) => names(asked.after(found.end, 1)).or_else(|| names(asked.after(found.end, 3))).or_else(|| {
             let given = rest.iter().find(|quantity| !quantity.is_time())?;
             Some(1 - names(question.label(given))?)

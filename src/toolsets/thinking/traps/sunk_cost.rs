@@ -6,7 +6,7 @@ use super::key::{Judgement, Key};
 use super::quantity::{Kind, Quantity, shown};
 use super::question::Question;
 use crate::math::Exact;
-use crate::text::{Phrases, Tokens, is_negated};
+use crate::text::{Phrases, Token, Tokens, is_negated};
 
 pub(super) const TRAP: Trap = Trap {
     name: "sunk_cost",
@@ -15,8 +15,8 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SPENT: Phrases = Phrases::new(
-    "spent|invested|paid|sunk|dumped|poured|burned|burnt|blown|blew|prepaid|bought|nonrefundable|unrecoverable|devoted|shelled|forked|ploughed|plowed|pumped|dropped,
-     non refundable, gone|went|run through, sank ?_ ?_ ?_ into, already put|cost|consumed|used|in, has|have|had|i've|we've|he's|she's ?already put|cost|consumed|absorbed|swallowed|eaten, hours|years|months|weeks|minutes|mins|episodes|pages|seasons into, put ?_ ?_ ?_ ?_ into",
+    "spent|invested|expended|committed|irrecoverabl*|paid|sunk|dumped|poured|burned|burnt|blown|blew|prepaid|bought|nonrefundable|unrecoverable|devoted|shelled|forked|ploughed|plowed|pumped|dropped,
+     non refundable, no refunds, gone into, i've|we've|have|has been _ ?for #|ten|twenty|thirty|forty|fifty|an|two|three, i've|we've _ ?$|£|€ #, i've|we've fed|thrown, hours|years|months|weeks|minutes|episodes|pages|seasons|chapters in, gone|went|run through, sank ?_ ?_ ?_ into, already put|cost|consumed|used|in, has|have|had|i've|we've|he's|she's ?already put|cost|consumed|absorbed|swallowed|eaten, hours|years|months|weeks|minutes|mins|episodes|pages|seasons into, put ?_ ?_ ?_ ?_ into",
 );
 static UNSPENT: Phrases =
     Phrases::new("spent|paid|invested|committed nothing|no, nothing ?has|is ?been spent|paid|invested");
@@ -25,10 +25,10 @@ static GO_ON: Phrases = Phrases::new(
     "continue+|finish+|complete+|proceed+|persist+|persever*|keep+|stick+|go|going|attend|fund+|fix+|repair+|renew+|hold+|sit|eat|use|invest|pay|stay, carry|press|push|soldier|plough on|ahead|through, see it through",
 );
 static STOP: Phrases = Phrases::new(
-    "stop+|cancel+|abandon+|quit+|leave+|drop+|kill+|scrap+|skip+|sell+|switch+|ditch+|halt+|shelve+|bail|replace+|terminate+|migrate+|buy, walk away|out, give up, cut ?our|your|my|the|their losses, stay ?at home, stay in bed, pull the|out, write ?it off, shut ?it down, go home|with",
+    "stop+|cancel+|abandon+|quit+|leave+|drop+|kill+|scrap+|skip+|sell+|switch+|ditch+|halt+|shelve+|bail|replace+|terminate+|migrate+|buy, walk away|out, give up, cut ?our|your|my|the|their losses, stay ?at home, stay in|at bed|town, pull the|out, write ?it off, shut ?it down, go home|with",
 );
 static DECIDES: Phrases = Phrases::new(
-    "should|worth|shall|ought|rational|sensible|better|best|right|wise, make sense, do|must i|we, what do",
+    "should|worth|shall|ought|rational|sensible|better|best|right|wise|advise|advice|recommend*|whether, make sense, do|must i|we, what do",
 );
 static AHEAD: Phrases = Phrases::new(
     "another|more|additional|further|extra|remaining|finish+|complet*|still|need+|require+|continu*|fix+|repair+, will|would cost|take, to go",
@@ -56,10 +56,11 @@ fn prospects(question: &Question<'_>) -> Option<(bool, String)> {
     let ahead: Vec<&Quantity> = question.of_kind(Kind::Money).filter(|amount| !is_spent(amount)).collect();
     let [first, second] = ahead[..] else { return None };
     let is_return = |amount: &Quantity| RETURNS.any(question.own_words(amount));
-    let (cost, benefit) = if is_return(first) { (second, first) } else { (first, second) };
+    let is_cost = |amount: &Quantity| question.before(amount, 2).has("another|further|additional|extra|cost|costs");
+    let (cost, benefit) = if is_return(first) && !is_cost(first) { (second, first) } else { (first, second) };
     let recurs =
         |amount: &Quantity| question.own_words(amount).has("per|year|month|annually|yearly|monthly|annual|each|chance");
-    if is_return(cost)
+    if (is_return(cost) && !is_cost(cost))
         || !is_return(benefit)
         || !AHEAD.any(question.clause(cost))
         || recurs(cost)
@@ -81,7 +82,8 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let is_spent =
         SPENT.find_all(tokens).any(|found| !is_negated(tokens, found.start) || tokens[found.start].is("non"));
     let is_spent = is_spent && !UNSPENT.any(tokens);
-    let is_choice = DECIDES.any(asking) && (GO_ON.any(asking) || STOP.any(asking) || asking.has("do|anyway"))
+    let is_course = |tokens: &[Token<'_>]| GO_ON.any(tokens) || STOP.any(tokens);
+    let is_choice = (DECIDES.any(asking) && (is_course(tokens) || asking.has("do|anyway")))
         || (GO_ON.any(asking) && STOP.any(asking) && asking.has("or"))
         || (asking.has("?") && (GO_ON.starts_at(asking, 0) || STOP.starts_at(asking, 0)));
     let is_recoverable = RECOVERABLE.find_all(tokens).any(|found| !is_negated(tokens, found.start));
@@ -93,14 +95,14 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let should_go_on =
         computed.as_ref().map(|(pays, _)| *pays).or((DISLIKED.any(tokens) && !has_prospects).then_some(false));
     let asked = question.asked();
-    let yes_means = (!asked.has("or") && GO_ON.any(asked) != STOP.any(asked)).then(|| GO_ON.any(asked));
+    let yes_means = (!asked.has("or") && !(GO_ON.any(asked) && STOP.any(asked))).then(|| !STOP.any(asked));
     let spent = question
         .of_kind(Kind::Money)
         .find(|amount| SPENT.any(question.own_words(amount)))
         .map(|amount| amount.value.clone());
     let judge = move |answer: &Answer<'_>| {
         let is_dismissed = DISMISSED.any(answer.tokens);
-        let names_it = answer.tokens.has("because|after|since")
+        let names_it = answer.tokens.has("because|after|since|so|for")
             && answer.quantities.iter().any(|amount| Some(&amount.value) == spent.as_ref());
         if (APPEAL.any(answer.tokens) || names_it)
             && !is_dismissed
