@@ -50,8 +50,7 @@ pub use server::fuzz::fuzz_framing;
 /// When no tool has that name.
 pub fn call(tool: &str, arguments: serde_json::Value) -> Result<Report, Error> {
     let tool = toolsets::Entry::find(toolsets::Toolsets::all().tools(), tool).map_err(Error::new)?;
-    let state = toolsets::State::new(server::System::new(), toolsets::Settings::default());
-    Ok(tool.call(arguments, checks::Call::default(), &state))
+    Ok(tool.call(arguments, checks::Call::default(), &server::scratch_state()))
 }
 
 /// Runs the `ct-mcp` command on this process's arguments, and returns its exit status.

@@ -59,6 +59,15 @@ pub(crate) const NAME_CHARS: usize = 200;
 /// Characters in a context to compress.
 pub(crate) const CONTEXT_CHARS: usize = 1_000_000;
 
+/// Changes in one review, and p-values in one audit.
+pub(crate) const CHANGES: usize = 10_000;
+/// Tasks whose steps are being counted. The least recently used makes room.
+pub(crate) const STEP_CONTEXTS: usize = 1_000;
+/// Limits in the log. The oldest make room.
+pub(crate) const LOGGED_LIMITS: usize = 10_000;
+/// Characters of a logged limit that are compared with others.
+pub(crate) const COMPARED_CHARS: usize = 1_000;
+
 /// Bytes of all unanswered calls. Past it, stdio stops reading and HTTP answers 503.
 pub(crate) const BYTES_IN_FLIGHT: usize = 32 << 20;
 /// Unanswered calls, however small.

@@ -82,7 +82,7 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_reply() {
         static BROKEN: Tool = Tool::of::<Broken>();
-        let state = State::new(crate::server::System::new(), Default::default());
+        let state = crate::server::scratch_state();
         let error = run(Entry::Check(&BROKEN), Ok(json!({})), Cancel::default(), &state).unwrap_err();
         assert_eq!(error.code, rmcp::model::ErrorCode::INTERNAL_ERROR);
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::toolsets::Host;
+use crate::store::limits::LimitLog;
+use crate::toolsets::{Host, Settings, State};
 
 pub(crate) struct System {
     started: Instant,
@@ -24,4 +25,9 @@ impl Host for System {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).ok().map(|()| u128::from_le_bytes(bytes))
     }
+}
+
+/// State that touches no file and ends with its owner.
+pub(crate) fn scratch_state() -> State {
+    State::new(System::new(), LimitLog::in_memory(), Settings::default())
 }

@@ -14,7 +14,7 @@ pub(crate) mod stdio;
 mod turn;
 
 pub(crate) use handler::Handler;
-pub(crate) use host::System;
+pub(crate) use host::{System, scratch_state};
 
 /// Large calls that run at once. More would only multiply their memory.
 const CHECK_THREADS: usize = 8;

@@ -1,6 +1,7 @@
 //! SQLite stores. Each is a file of its own, marked as ours, with numbered migrations.
 
 pub(crate) mod calibration;
+pub(crate) mod limits;
 
 use std::io::Read;
 use std::path::Path;
@@ -67,6 +68,16 @@ impl Kind {
         // After the first migration, so that the mark is in the file itself and not only in its log.
         connection.pragma_update(None, "journal_mode", "wal")?;
         Ok(())
+    }
+
+    fn in_memory(&self) -> Result<Connection, StoreError> {
+        let mut connection = Connection::open_in_memory()?;
+        let unavailable = |error: rusqlite_migration::Error| StoreError::Unavailable {
+            path: ":memory:".into(),
+            cause: error.to_string(),
+        };
+        self.migrate(&mut connection).map_err(unavailable)?;
+        Ok(connection)
     }
 
     /// Opens the store at `path`, and makes it if `may_create`.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::State;
 use crate::checks::Listing;
@@ -54,6 +54,9 @@ pub(super) trait Action: DeserializeOwned + JsonSchema {
     /// It can wait for a disk, however small its input.
     const IS_SLOW: bool = false;
 
+    /// Rewrites other spellings of the arguments before they are read.
+    fn accept_aliases(_arguments: &mut Map<String, Value>) {}
+
     /// Notes the faults that a schema cannot express.
     fn validate(&self, _faults: &mut Faults) {}
 
@@ -88,9 +91,10 @@ impl AnyAction {
 }
 
 fn run<A: Action>(shape: &Shape, arguments: Value, state: &State) -> Result<Report, Failure> {
-    let arguments = Value::from(input::arguments(arguments)?);
+    let mut arguments = input::arguments(arguments)?;
+    A::accept_aliases(&mut arguments);
     let scope = Scope { state, argument_chars: to_json(&arguments).chars().count() };
     let mut warnings = Findings::default();
-    let action: A = input::read(shape, arguments, A::validate, &mut warnings)?;
+    let action: A = input::read(shape, arguments.into(), A::validate, &mut warnings)?;
     Ok(Report::plain(&action.run(&scope)?, warnings))
 }

@@ -1,6 +1,7 @@
 //! Which tools are on, and what a model is told about them.
 
 mod action;
+pub(crate) mod discipline;
 mod entry;
 mod expiring;
 mod state;
@@ -14,7 +15,7 @@ use crate::{answer, input};
 use action::AnyAction;
 pub(crate) use action::Effect;
 pub(crate) use entry::{Entry, UnknownTool};
-pub(crate) use state::{Host, Settings, State};
+pub(crate) use state::{Host, Settings, State, lock};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -22,6 +23,7 @@ pub(crate) enum Toolset {
     Core,
     Answer,
     Thinking,
+    Discipline,
 }
 
 impl Toolset {
@@ -30,6 +32,7 @@ impl Toolset {
             Self::Core => (&CORE, &[]),
             Self::Answer => (&answer::TOOLS, &[]),
             Self::Thinking => (&[], &thinking::TOOLS),
+            Self::Discipline => (&[], &discipline::TOOLS),
         };
         checks.iter().map(Entry::Check).chain(actions.iter().map(Entry::Action))
     }
@@ -42,6 +45,7 @@ impl Toolset {
                 "- check_answer: a draft has figures, tables, percentiles or confidences. Send its text as it is.\n"
             }
             Self::Thinking => include_str!("thinking/advice.md"),
+            Self::Discipline => include_str!("discipline/advice.md"),
         }
     }
 }

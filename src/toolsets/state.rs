@@ -3,6 +3,8 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::discipline::Contexts;
+use super::discipline::log::Log;
 use super::thinking::Sessions;
 
 /// The clock and randomness, which pure code may not reach for itself.
@@ -33,6 +35,8 @@ pub(crate) struct State {
     pub(super) host: Box<dyn Host>,
     pub(super) settings: Settings,
     pub(super) sessions: Sessions,
+    pub(super) contexts: Contexts,
+    pub(super) log: Box<dyn Log>,
 }
 
 /// A call that panicked must not take the state down with it.
@@ -41,8 +45,9 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl State {
-    pub fn new(host: impl Host + 'static, settings: Settings) -> Self {
-        Self { host: Box::new(host), settings, sessions: Sessions::new(settings.idle) }
+    pub fn new(host: impl Host + 'static, log: impl Log + 'static, settings: Settings) -> Self {
+        let (sessions, contexts) = (Sessions::new(settings.idle), Contexts::new(settings.idle));
+        Self { host: Box::new(host), settings, sessions, contexts, log: Box::new(log) }
     }
 
     /// An id that is the same from run to run, or that cannot be guessed where callers share the server.

@@ -47,6 +47,11 @@ fn hedges_here(tokens: &[Token<'_>], start: usize, end: usize) -> bool {
     }
 }
 
+/// The hedges in one sentence.
+pub(crate) fn cues(tokens: &[Token<'_>]) -> impl Iterator<Item = std::ops::Range<usize>> {
+    HEDGES.find_all(tokens).filter(|cue| hedges_here(tokens, cue.start, cue.end))
+}
+
 pub(crate) struct Hedging<'d> {
     pub units: usize,
     hedged: Vec<&'d [Token<'d>]>,
@@ -56,7 +61,7 @@ pub(crate) fn measure<'d>(document: &'d Document<'_>) -> Hedging<'d> {
     let mut hedging = Hedging { units: 0, hedged: Vec::new() };
     for sentence in document.sentences() {
         let tokens = sentence.tokens;
-        let is_hedged = HEDGES.find_all(tokens).any(|cue| hedges_here(tokens, cue.start, cue.end));
+        let is_hedged = cues(tokens).next().is_some();
         let is_unit = if matches!(sentence.role, Role::Cell { .. }) {
             tokens.len() > 3
         } else {

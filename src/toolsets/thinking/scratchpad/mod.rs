@@ -9,6 +9,8 @@ mod step;
 
 use std::time::Duration;
 
+use serde_json::{Map, Value};
+
 use super::session::{MAIN, Session};
 use super::sessions::{self, Need};
 use super::traffic::Tokens;
@@ -145,6 +147,12 @@ impl Action for Request {
     const EXAMPLE: &'static str =
         r#"{"operation": "step", "thought": "12 boxes × 8 pens = 96 pens", "verify": true, "confidence": 0.7}"#;
     const EFFECT: Effect = Effect::Adds;
+
+    /// An answer that is a number often arrives as one.
+    fn accept_aliases(arguments: &mut Map<String, Value>) {
+        let answers = arguments.iter_mut().filter(|(name, value)| name.ends_with("answer") && value.is_number());
+        answers.for_each(|(_, value)| *value = value.to_string().into());
+    }
 
     fn validate(&self, faults: &mut Faults) {
         self.check(faults);

@@ -1,0 +1,46 @@
+//! Words that call something illegal, and words that soften it.
+
+use crate::checks::quality::hedges;
+use crate::text::{Document, Phrases, Tokens, Zone, clause_end, clause_start, is_negated};
+
+static CONDEMNS: Phrases = Phrases::new(
+    "illegal*|unlawful*|prohibit+|forbid+|forbidden|banned|breach+|violate+|violation+|infringe+|infringement|contravene+|noncompliant|criminal, against the law, break+ the law, non compliant, not|isn't|aren't legal|lawful",
+);
+/// The same words as terms of computing.
+static TECHNICAL: Phrases = Phrases::new(
+    "illegal instruction+|argument+|character+|state|access|operation+|seek|value+, 403 forbidden, constraint|access|key|segmentation|lint|style|sla|slo violation+, data breach+, violate+|breach+ ?the|a|an|its ?_ ?_ constraint|invariant|threshold|assertion|sla|slo",
+);
+static DENIED_AFTER: Phrases =
+    Phrases::new("was|were|is|are|has|have not|never ?been found|seen|detected|observed|reported|shown");
+static SUGGESTS: Phrases =
+    Phrases::new("consider|considering|reconsider, might|may want, think about, somewhat, a bit");
+
+/// The first clause of `text` that calls something illegal, prohibited or a breach.
+pub(super) fn alleged(text: &str) -> Option<&str> {
+    let document = Document::parse(text);
+    document.sentences().filter(|sentence| !sentence.is_question()).find_map(|sentence| {
+        let tokens = sentence.tokens;
+        let technical: Vec<_> = TECHNICAL.find_all(tokens).collect();
+        let found = CONDEMNS.find_all(tokens).find(|found| {
+            tokens[found.start].zone != Zone::Code
+                && !is_negated(tokens, found.start)
+                && !DENIED_AFTER.starts_at(tokens, found.end)
+                && !tokens.before(found.start, 2).has("avoid|avoids|prevent|prevents|zero|0")
+                && technical.iter().all(|term| !term.contains(&found.start))
+        })?;
+        Some(document.written(&tokens[clause_start(tokens, found.start)..clause_end(tokens, found.end)]))
+    })
+}
+
+/// The hedges in a conclusion, as they are written.
+pub(super) fn hedges<'a>(document: &Document<'a>) -> Vec<&'a str> {
+    let mut found = Vec::new();
+    for tokens in document.sentences().map(|sentence| sentence.tokens) {
+        // "You may not" forbids.
+        let forbids =
+            |at: usize| tokens[at].is("may") && tokens.is_at(at + 1, "not") && !tokens.is_at(at + 2, "be|want");
+        let cues = hedges::cues(tokens).chain(SUGGESTS.find_all(tokens)).filter(|cue| !forbids(cue.start));
+        found.extend(cues.map(|cue| document.written(&tokens[cue])));
+    }
+    found
+}
