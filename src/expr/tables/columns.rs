@@ -4,13 +4,14 @@
 //! meant, and the rows that break it are wrong. If most rows break every formula, we misread the table.
 
 use super::grid::Grid;
+use super::notes::Notes;
 use super::totals::{Summary, summaries, summary_of};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::excuses::is_excused;
 use crate::expr::units::Unit;
 use crate::expr::value::Value;
-use crate::expr::wording::{downtime, is_availability};
+use crate::expr::wording::{closes_gap, downtime, figures, is_availability};
 use crate::math::{Exact, ExactExt};
 use crate::text::{Document, Phrases, Tokens};
 
@@ -114,6 +115,17 @@ impl Table<'_, '_> {
             .collect()
     }
 
+    /// A change column may give one row in percent and the next in its own unit.
+    fn variants(&self, formula: &Formula, row: usize, claim: &Amount) -> Vec<Formula> {
+        let (Formula::Growth(a, b) | Formula::Difference(a, b)) = *formula else { return vec![formula.clone()] };
+        match (claim.is_percent, self.grid.amount(row, a).is_some_and(|old| old.is_percent)) {
+            _ if claim.is_multiple => vec![Formula::Ratio(a, b), Formula::Ratio(b, a)],
+            (true, true) => vec![formula.clone(), Formula::Growth(a, b), Formula::Difference(a, b)],
+            (true, false) => vec![Formula::Growth(a, b)],
+            (false, _) => vec![Formula::Difference(a, b)],
+        }
+    }
+
     fn wholes(&self, column: usize) -> Vec<Value> {
         let parts: Vec<Value> =
             self.items.iter().filter_map(|&row| Some(self.grid.amount(row, column)?.in_base_unit())).collect();
@@ -201,25 +213,49 @@ pub(super) fn check(document: &Document<'_>, grid: &mut Grid<'_>, audit: &mut Au
         .filter(|&column| items.iter().take(SAMPLE_ROWS).any(|&row| grid.amount(row, column).is_some()))
         .collect();
     let table = Table { grid, items, total_row };
+    let notes = Notes::of(document, grid);
     let mut corrections: Vec<(usize, usize, Value)> = Vec::new();
     let mut wrong_rows = std::collections::HashSet::new();
     for &target in &numeric {
         let Some(formula) = table.formula(target, &numeric) else { continue };
         for &row in &table.items {
             let Some(claim) = grid.amount(row, target) else { continue };
-            let readings = table.readings(&formula, row, claim);
+            let readings: Vec<Value> = table
+                .variants(&formula, row, claim)
+                .iter()
+                .flat_map(|formula| table.readings(formula, row, claim))
+                .collect();
             let Some(right) = readings.first() else { continue };
             // Shares are often nudged so that they add to 100.
             let is_nudged = matches!(formula, Formula::Share(..)) && right.exact.distance(&claim.number) < claim.step;
+            // The sign of a variance says whether it is good news.
+            let is_favourable = grid.tokens(0, target).has("variance|improvement") && claim.shows(&right.negated());
             let uses_wrong_cell = wrong_rows.contains(&row);
             let is_adjusted =
                 grid.rows[row].iter().any(|cell| cell.tokens.has("discount|off|free|waived|capped|minimum|included|*"));
+            // A row with a remark of its own, "Cable (bulk rate)", may be priced in its own way.
+            let has_terms = || {
+                let label = grid.label(row);
+                // "$3/dozen" is not the price of one.
+                let is_pack_price = grid.rows[row].iter().any(|cell| cell.tokens.has("per|/"))
+                    && !(0.5..2.0).contains(&(claim.number.float() / right.exact.float()));
+                matches!(formula, Formula::Product(..))
+                    && (is_pack_price
+                        || figures(label).iter().any(|count| closes_gap(count, claim, &readings))
+                        || label.has("(|†|‡") && !label.iter().any(|word| word.is_number() || Unit::of(word).is_some())
+                        || notes.discuss(label))
+            };
             if !readings.iter().any(|reading| claim.shows(reading)) {
                 wrong_rows.insert(row);
                 corrections.push((row, target, right.scaled(&claim.factor())));
             }
             audit.judge(claim, &readings, grid.span(row), || {
-                is_nudged || uses_wrong_cell || is_adjusted || is_excused(document, &grid.span(row))
+                is_nudged
+                    || is_favourable
+                    || uses_wrong_cell
+                    || is_adjusted
+                    || has_terms()
+                    || is_excused(document, &grid.span(row))
             });
         }
     }

@@ -7,7 +7,7 @@ use crate::text::{Document, Gap, Phrases, Role, Token, Tokens};
 
 /// All that a sentence may say beside its figure, if it is to be the total of the list above.
 static SUMS_UP: Phrases = Phrases::new(
-    "that|that's|this|it|these|they|which|so|all|together|the|a|grand|total|totals|of|in|is|comes|come|adds|add|up|makes|works|out|to|for|about|roughly|cost|costs|.|,",
+    "that|that's|this|it|these|they|which|so|all|together|the|a|grand|total|totals|of|in|is|comes|come|adds|add|up|makes|works|out|to|for|about|roughly|cost|costs|brings|your|our|.|,",
 );
 /// A list that is introduced so may not hold everything.
 static SELECTS: Phrases = Phrases::new(
@@ -89,7 +89,7 @@ pub(super) fn lists<'d>(document: &'d Document<'_>) -> Vec<Grid<'d>> {
                 parent = parent.filter(|parent| depth > parent);
                 if parent.is_none() {
                     let mut row = entry(line);
-                    if *depth == 0 && row[1].amount.is_none() {
+                    if *depth == 0 && (row[1].amount.is_none() || line.has("brings")) {
                         row = stated_total(line).unwrap_or(row);
                     }
                     if row[1].amount.is_none() && !line.iter().any(Token::is_number) && line.is_before(line.len(), ":")

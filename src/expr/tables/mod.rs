@@ -3,6 +3,8 @@
 mod columns;
 pub(super) mod grid;
 mod lists;
+mod notes;
+mod terms;
 mod totals;
 
 use super::audit::Audit;

@@ -1,6 +1,8 @@
 //! Total, subtotal and average rows.
 
 use super::grid::Grid;
+use super::notes::Notes;
+use super::terms::Sum;
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::excuses::is_excused;
@@ -29,9 +31,10 @@ static PLAIN_PARTICIPLES: Phrases = Phrases::new(
 static NOT_SUMMED: Phrases = Phrases::new("db|dba|dbm|decibel+|ohm+|ω|kω|°|ph|µf|μf|nf|pf");
 /// A remark beside the figures that says why they do not add up.
 static CAVEATS: Phrases = Phrases::new(
-    "overlap+|concurrently|deduplicat*|omitted, in parallel, more than one, double count+, counted ?only once|twice, not|aren't|isn't shown|listed|additive|itemi*,
+    "overlap+|concurrently|deduplicat*|omitted, in parallel, same time, side by side, round+ up, more than one, double count+, counted ?only once|twice, not|aren't|isn't shown|listed|additive|itemi*,
      don't|doesn't|not|won't add|sum, total ?also includes",
 );
+static WEIGHTS: Phrases = Phrases::new("weight+|credit+|dropped");
 static ROUNDING: Phrases = Phrases::new("rounded|rounding|nearest|thousands|millions|billions");
 static DEDUCTION: Phrases = Phrases::new(
     "discount+|less|minus|credit+|refund+|rebate+|coupon|deduct*|returns|savings|promo*|voucher|paid|deposit|scholarship+|grant+|subsid*|aid|cashback|reimburs*|offset+|withh*|retainage, trade in, gift card+",
@@ -39,7 +42,8 @@ static DEDUCTION: Phrases = Phrases::new(
 static TAX: Phrases = Phrases::new("tax|taxes|vat|gst");
 /// In a remark after the total, these add something that no row shows.
 static EXTRAS: Phrases = Phrases::new("incl*|with|plus|after|allowing|rounded");
-static OPTIONAL: Phrases = Phrases::new("optional|waived|included|excluded|refundable|alternative|covered, if needed");
+static OPTIONAL: Phrases =
+    Phrases::new("optional|waived|included|excluded|refundable|alternative|covered|meanwhile, if needed");
 static SPREADS: Phrases = Phrases::new("tolerance+|uncertaint*|error|deviation|sigma|σ|±|noise|jitter");
 /// A label lists only some kinds of these under their total.
 static NUTRIENTS: Phrases = Phrases::new("fat|carbohydrate+|carbs|sugars|cholesterol");
@@ -74,15 +78,6 @@ pub(super) fn summary_of(label: &[Token<'_>]) -> Option<Summary> {
 
 fn is_treatment(word: &Token<'_>) -> bool {
     word.text().len() > 4 && word.text().ends_with("ed") && !PLAIN_PARTICIPLES.has(word)
-}
-
-/// Whether the text just before or after the grid has one of the `remarks`.
-fn has_remark(document: &Document<'_>, grid: &Grid<'_>, remarks: &Phrases) -> bool {
-    const REACH: usize = 30;
-    let tokens = document.tokens.as_slice();
-    let index = |byte: usize| tokens.partition_point(|token| token.span().start < byte);
-    let (start, end) = (index(grid.span(1).start), index(grid.span(grid.rows.len() - 1).end));
-    remarks.any(tokens.before(start, REACH)) || remarks.any(tokens.after(end, REACH))
 }
 
 /// One column's figures, in the unit of the claim.
@@ -175,6 +170,7 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
     let since = |start: usize| all.iter().copied().filter(|&item| item > start).collect::<Vec<_>>();
     let section = since(earlier.last().copied().unwrap_or(0));
     let label = grid.label(row);
+    let notes = Notes::of(document, grid);
     // "Total per month" is a plain sum, unless the items have periods of their own.
     let is_periodic = matches!(label, [_, per, period] if per.is("per") && Unit::of(period).is_some())
         && !all.iter().any(|&item| PERIODS.any(grid.label(item)));
@@ -213,6 +209,7 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
             });
             readings.extend(weighted);
             is_doubtful |= claim.shows(&claim.express(&Value::sum(&values))) || label.len() > 3;
+            is_doubtful |= notes.mention(&WEIGHTS) || all.iter().any(|&item| notes.discuss(grid.label(item)));
         } else {
             let carried = [
                 earlier.last().copied().into_iter().collect(),
@@ -248,18 +245,22 @@ fn check_row(document: &Document<'_>, grid: &Grid<'_>, summaries: &[Option<Summa
             let is_not_summed = NOT_SUMMED.any(header) || NOT_SUMMED.any(grid.tokens(row, column));
             let is_nutrient = NUTRIENTS.any(label) && all.iter().any(|&item| NUTRIENTS.any(grid.label(item)));
             let has_extras = EXTRAS.any(grid.tokens(row, column)) && !lists_tax(grid.tokens(row, column));
-            is_doubtful |= has_extras || is_not_summed || is_nutrient || has_remark(document, grid, &CAVEATS);
+            is_doubtful |= has_extras || is_not_summed || is_nutrient || notes.mention(&CAVEATS);
             // Each rounded row may be off by half a digit.
             let drift = claim.step.float() * claim.factor().float() * (values.len() + 1) as f64 / 2.0;
             is_doubtful |= readings.iter().any(|sum| sum.exact.distance(&claim.value().exact).float() <= drift)
-                && has_remark(document, grid, &ROUNDING);
+                && notes.mention(&ROUNDING);
             let from_subtotal: Vec<usize> = earlier.last().into_iter().chain(&section).copied().collect();
             let others = [&all, &from_subtotal].into_iter().flat_map(|rows| figures.other_totals(rows));
             readings.extend(others.filter(|total| claim.shows(&claim.express(total))));
+            is_doubtful |=
+                Sum { grid, row, column, items: &all, claim, readings: &readings }.has_other_terms(&notes, is_far);
             is_doubtful |= is_scaled || may_be_other_total && is_far;
         }
         let readings: Vec<Value> = readings.iter().map(|reading| claim.express(reading)).collect();
-        audit.judge(claim, &readings, grid.span(row), || is_doubtful || is_excused(document, &grid.span(row)));
+        audit.judge(claim, &readings, grid.span(row), || {
+            is_doubtful || notes.explain(claim, &readings) || is_excused(document, &grid.span(row))
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! A change and its size: "from 120 to 150, up 25%", "from 800 ms to 200 ms, 4× faster".
 
-use super::{Passage, is_linking, is_year};
+use super::{Passage, is_attempt, is_linking, is_year};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::units::{Dimension, Unit};
@@ -27,6 +27,12 @@ static RESOURCES: Phrases = Phrases::new(
 static NEUTRAL: Phrases = Phrases::new(
     "year|month|quarter|week|day|yoy|mom|qoq|relative|absolute|net|percentage|point+|represent+|mark+|reflect+|show+|time+|fold|x|roughly|good|full|solid|healthy|modest|sharp|steep|huge|big|massive|whopping|impressive|significant|substantial",
 );
+
+/// Whether the word can describe a change without saying what else it is measured by.
+pub(super) fn is_about_change(word: &Token<'_>) -> bool {
+    [&CHANGE, &SPEED, &POINTS, &BASIS_POINTS, &NEUTRAL].iter().any(|words| words.has(word))
+        || word.is("basis|than|last|previous|prior|before|earlier")
+}
 
 /// A year or a day of the month between the figures: "from $2M in 2022 to $3M in 2023".
 fn is_time_mark(passage: &Passage<'_>, amount: &Amount) -> bool {
@@ -167,7 +173,15 @@ impl Change<'_> {
             || !size.is_percent && Unit::period_at(tail, 1).is_some_and(|(period, _)| Some(period) != self.to.per);
         let is_against_plan =
             tail.has("planned|expected|forecast|budgeted|projected|target|budget|plan|average|peak|organically");
-        let is_doubtful = ELSEWHERE.any(lead)
+        // A size far from the change is that of something else, unless it is the ratio of the ends.
+        let is_other_size = !is_points
+            && !readings.iter().any(|reading| is_attempt(&size, reading))
+            && !to.over(&from).is_some_and(|ratio| size.shows(&size.express(&ratio)));
+        // "From 75 mph to 65 mph saves 15%" of the fuel.
+        let is_saved_elsewhere = lead.has("saves|save") && !self.to.is_money() && self.to.unit.is_none();
+        let is_doubtful = is_other_size
+            || is_saved_elsewhere
+            || ELSEWHERE.any(lead)
             || ELSEWHERE.any(tail.after(0, 2)) && !tail.has("than")
             || names_other
             || has_subject

@@ -1,16 +1,11 @@
 //! Whether the words around a calculation leave room for more than its figures show.
 
-use super::{Passage, amounts};
+use super::{Passage, amounts, closes_gap, figures};
 use crate::expr::amount::Amount;
 use crate::expr::units::Unit;
 use crate::expr::value::Value;
 use crate::text::{Phrases, Token, Tokens};
 
-/// After a result, these bring in something that the figures before it do not show.
-static QUALIFYING: Phrases = Phrases::new(
-    "since|because|once|unless|counting|assuming|depending|factoring|accounting|allowing|after|with|when|given, thanks|due to, in practice, as it|they|we|you,
-     for|across ?the|a|your|all #|both|couple|pair|family|team|household|members|students, all in, including|excluding|incl|delivered|installed|shipped",
-);
 /// All that may follow a result without changing what it is.
 static CLOSING: Phrases =
     Phrases::new("total|altogether|overall|exactly|left, in total|all, on average, left over, to spare|save");
@@ -20,12 +15,11 @@ static OPENERS: Phrases = Phrases::new(
 /// A neighbouring sentence with one of these accounts for a gap.
 static ACCOUNTS_FOR_GAP: Phrases = Phrases::new(
     "that|this|which|it|price+|total+|figure+|amount+|estimate+ ?also|already include+|allow+|reflect+|account+|factor+|exclude+,
-     is|are ?already included|factored, the rest|remainder|extra|difference is|comes|covers|reflects, take+|make+ ?up the rest|difference, is the extra|rest|difference",
+     is|are ?already included|factored, the rest|remainder|extra|difference is|comes|covers|reflects, take+|make+ ?up the rest|difference, is|are|was|were the extra|rest|difference",
 );
-/// Just after a result, these put it on another footing than its inputs.
-static RESTATING: Phrases =
-    Phrases::new("excluding|organically|adjusted, net of, in real|today's, at|in constant, after inflation, by the");
-static CHARGES: Phrases = Phrases::new("tax|taxes|vat|fee+|surcharge+|gratuity");
+static CHARGES: Phrases = Phrases::new(
+    "tax|taxes|vat|fee+|surcharge+|gratuity|discount+|credit|coupon|voucher|rebate|waived|charge|complimentary",
+);
 
 /// How many tokens away a remark or a further factor may stand.
 const REACH: usize = 40;
@@ -42,13 +36,6 @@ impl<'p> Passage<'p> {
         (all.before(at, REACH), all.after(at + amount.tokens.len(), REACH))
     }
 
-    /// Whether the words after a result give a reason why it may differ: "…, since it only runs in summer".
-    pub(super) fn is_qualified(&self, result: &Amount) -> bool {
-        let rest = self.tokens.after(result.tokens.end, 8);
-        let rest = rest.split(|token| token.is("so|which|and|but|;|.")).next().unwrap_or_default();
-        QUALIFYING.find_all(rest).any(|found| !rest.is_at(found.end, "no")) || self.is_accounted_for(result)
-    }
-
     /// Whether this sentence or one beside it says what else went in: "That includes the cleaning fee."
     pub(super) fn is_accounted_for(&self, result: &Amount) -> bool {
         let (before, after) = self.surroundings(result);
@@ -60,8 +47,14 @@ impl<'p> Passage<'p> {
                 && !words.has("no|not|extra|separate|add|excludes|top")
         };
         before.rsplit(is_stop).take(2).any(explains)
+            || before.rsplit(is_stop).nth(1).is_some_and(names_charge)
             || after.split(is_stop).take(2).any(explains)
             || after.split(is_stop).nth(1).is_some_and(names_charge)
+    }
+
+    /// Whether there is text beside this sentence, which could set terms for it.
+    pub(super) fn has_neighbours(&self) -> bool {
+        self.document.tokens.as_slice().len() > self.tokens.len()
     }
 
     /// Whether the statement ends with `result` and the `nouns` that name it.
@@ -86,14 +79,27 @@ impl<'p> Passage<'p> {
     /// Whether such a phrase changes the sum itself: "With the member rate,", but not "For the team plan,".
     pub(super) fn has_terms(&self, first: &Amount) -> bool {
         let lead = self.before(first, REACH);
-        let is_participle = lead.first().is_some_and(|word| word.text().ends_with("ing"));
-        (is_participle || lead.is_at(0, "with|without|after|over|once|given")) && self.has_preamble(first)
+        let is_setting = lead.is_at(0, "for|in|on|at|to|based|last|this|next") && !lead.has("with|after|since|because");
+        let is_contrast = lead.is_before(lead.len(), "but|yet");
+        !is_setting && !is_contrast && self.has_preamble(first)
     }
 
-    /// Whether `result` is given on another footing: "$1,480 in real terms".
-    pub(super) fn is_restated(&self, result: &Amount) -> bool {
-        let end = result.tokens.end;
-        RESTATING.starts_at(self.tokens, end) && !self.tokens.is_at(end + 2, "end|time|way")
+    /// Whether a figure near by, other than the `inputs`, closes the gap or is itself the right result.
+    pub(super) fn is_explained(&self, inputs: &[&Amount], claim: &Amount, readings: &[Value]) -> bool {
+        let (before, after) = self.surroundings(claim);
+        let first = inputs.iter().map(|input| input.span.start).min().unwrap_or(0).min(claim.span.start);
+        let last = inputs.iter().map(|input| input.span.end).max().unwrap_or(0).max(claim.span.end);
+        let is_outside = |other: &Amount| other.span.start < first || other.span.start >= last;
+        let is_rival = |other: &Amount| {
+            other.span.start < self.tokens.span().end
+                && other.is_like(claim)
+                && readings
+                    .iter()
+                    .any(|reading| other.shows(&other.express(&reading.magnitude().scaled(&claim.factor()))))
+        };
+        let later = figures(after);
+        later.iter().filter(|other| is_outside(other)).any(is_rival)
+            || figures(before).iter().chain(&later).any(|other| is_outside(other) && closes_gap(other, claim, readings))
     }
 
     /// Whether an earlier count makes `claim` of a reading: the "two" of "two rooms at $120 a night for 3 nights".

@@ -205,7 +205,13 @@ fn availability(passage: &Passage<'_>, audit: &mut Audit) {
                     ..amount.clone()
                 };
                 let level = Amount { is_bound: false, ..level.clone() };
-                passage.judge_unless(audit, &[&level], &claim, readings, ACTUAL.any(words));
+                passage.judge_unless(
+                    audit,
+                    &[&level],
+                    &claim,
+                    readings,
+                    ACTUAL.any(words) || words.has("each|both|combined|together"),
+                );
             }
         }
     }

@@ -122,7 +122,8 @@ fn days_between(passage: &Passage<'_>, [(from, first), (to, second)]: &[(Date, R
         let tail = tokens.get(second.end..count.tokens.start).unwrap_or_default();
         let is_stated = tail.is_empty()
             || super::is_link(tail, 2)
-            || tail.len() <= 4 && tail.has("spans|lasts|covers|span|period|there|,");
+            || tail.len() <= 4 && tail.has("spans|lasts|covers|span|period|there")
+            || tail.has(",") && tail.iter().all(super::is_linking);
         let is_selection = tokens.has("only") && !passage.after(count, 2).has("passed|elapsed|separate|apart");
         let is_part = is_selection
             || passage.after(count, 1).has("of|in|with") && !tail.has("there|is")

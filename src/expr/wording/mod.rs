@@ -4,6 +4,8 @@ mod changes;
 mod context;
 mod conversions;
 mod dates;
+mod frame;
+mod gaps;
 mod operations;
 mod percentages;
 mod prices;
@@ -19,6 +21,7 @@ use crate::math::ExactExt;
 use crate::text::{Document, Phrases, Role, Token, Tokens, is_stop_word};
 
 pub(super) use conversions::{downtime, is_availability};
+pub(super) use gaps::{closes_gap, figures};
 
 /// Words that say "and that is": one of them must stand between a calculation and its result.
 static LINKING: Phrases = Phrases::new(
@@ -125,10 +128,12 @@ impl<'p> Passage<'p> {
             let is_close = |value: &Value| (0.75..1.33).contains(&(claim.number.float() / value.exact.float()));
             self.results_from > 0 && !readings.iter().any(is_close)
         };
+        let is_last = inputs.iter().all(|input| input.span.start < claim.span.start);
         audit.judge(claim, &readings, start..end, || {
             is_doubtful
                 || is_stray()
-                || self.is_restated(claim)
+                || is_last && !self.is_unqualified(claim) && !self.has_purpose(claim)
+                || self.is_explained(inputs, claim, &readings)
                 || all().any(|amount| amount.is_bound || self.is_entangled(amount))
                 || is_excused(self.document, &(start..end))
         });
@@ -148,6 +153,12 @@ fn is_year(amount: &Amount) -> bool {
 /// Whether `claim` is close enough to `value` to be a try at it, and not some other quantity.
 fn is_near(claim: &Amount, value: &Value) -> bool {
     (0.6..1.67).contains(&(claim.value().exact.float() / value.exact.float()))
+}
+
+/// Whether `claim` could be a slip in working out `value`: near it, or out by a power of ten.
+fn is_attempt(claim: &Amount, value: &Value) -> bool {
+    let power = (claim.value().exact.float() / value.exact.float()).log10();
+    power.abs() < 0.29 || (power - power.round()).abs() < 0.01
 }
 
 /// Whether `words` are a label of up to `nouns` words and then a link: "seats, which comes to about".

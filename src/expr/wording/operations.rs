@@ -1,6 +1,6 @@
 //! One operation, named by a verb or a noun: "subtract 275 from 1,000 to get 725", "half of 370 is 185".
 
-use super::{Passage, is_link, is_linking, is_year};
+use super::{Passage, is_link, is_linking, is_near, is_year};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::value::Value;
@@ -32,8 +32,8 @@ static MULTIPLES: [(Phrases, i64, u64); 7] = [
     (Phrases::new("half of, halving"), 1, 2),
     (Phrases::new("a|one third of"), 1, 3),
     (Phrases::new("a|one quarter of"), 1, 4),
-    (Phrases::new("two thirds of"), 2, 3),
-    (Phrases::new("three quarters of"), 3, 4),
+    (Phrases::new("two ?- thirds of"), 2, 3),
+    (Phrases::new("three ?- quarters of"), 3, 4),
     (Phrases::new("twice|double|doubling"), 2, 1),
     (Phrases::new("triple|tripling"), 3, 1),
 ];
@@ -108,14 +108,19 @@ fn binary(passage: &Passage<'_>, [a, b, result]: &[Amount; 3], audit: &mut Audit
 
 fn multiple(passage: &Passage<'_>, [a, result]: &[Amount; 2], audit: &mut Audit) -> Option<()> {
     let link = passage.between(a, result);
+    let link = link.after(usize::from(passage.noun(a).is_some()), link.len());
+    let figure = a.tokens.start - usize::from(passage.tokens.is_before(a.tokens.start, "the|your|our|those|these"));
     if !leads_to_result(link) || !is_link(link, 0) || !result.is_like(a) || is_year(a) {
         return None;
     }
-    let (start, factor) = MULTIPLES.iter().find_map(|(words, top, bottom)| {
-        Some((words.ending_at(passage.tokens, a.tokens.start)?, ratio(*top, *bottom)))
-    })?;
+    let (start, factor) = MULTIPLES
+        .iter()
+        .find_map(|(words, top, bottom)| Some((words.ending_at(passage.tokens, figure)?, ratio(*top, *bottom))))?;
     let reading: Value = a.value().scaled(&factor);
-    let is_doubtful = !passage.opens_clause(start) || is_other_thing(passage, a, result);
+    // "Half of the 60 guests are 21" gives their age.
+    let is_predicate = figure < a.tokens.start && !is_near(result, &reading)
+        || passage.noun(a).is_some() && (!link.has("is|equals|comes") || !is_near(result, &reading));
+    let is_doubtful = !passage.opens_clause(start) || is_predicate || is_other_thing(passage, a, result);
     passage.judge_unless(audit, &[a], result, [reading], is_doubtful);
     Some(())
 }

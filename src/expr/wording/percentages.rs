@@ -1,7 +1,7 @@
 //! Shares and discounts: "15% of 240 is 36", "42 of 56 (75%)", "20% off $80 is $64".
 
 use super::operations::leads_to_result;
-use super::{Passage, is_link};
+use super::{Passage, is_attempt, is_link, is_near};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::value::Value;
@@ -67,7 +67,9 @@ fn names_rate(words: &[Token<'_>]) -> bool {
 /// "9 of 17 (44% from three)" is a share of something else.
 fn is_subgroup(passage: &Passage<'_>, lead: &[Token<'_>], share: &Amount) -> bool {
     let tail = passage.after(share, 2);
-    lead.has("(") && (tail.is_at(0, "from|were|are|on|in|for|among") || tail.is_at(1, "them|those|these|whom|which"))
+    lead.has("(")
+        && (tail.is_at(0, "from|were|are|on|in|for|among|of|by") && !passage.after(share, 3).has("total|all")
+            || tail.is_at(1, "them|those|these|whom|which"))
 }
 
 fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
@@ -82,16 +84,13 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
         (true, false, false) if is_of(first) && (is_link(second, 2) || is_taken) => {
             let is_survey = b.is_count() && second.has("(|or|—|–");
             let is_unrelated = (c.is_money() != b.is_money() && !c.is_count() && !b.is_count())
-                || c.per != b.per && c.per.is_some() && b.per.is_some();
+                || c.per != b.per && c.per.is_some() && (b.per.is_some() || !is_near(c, &share_of(a, b, false)));
             let is_predicate = b.is_count() && (!c.is_count() || second.has("are|were|cost|pay|make|work|have"));
             let is_measure = c.unit.is_some() && !c.is_like(b);
-            passage.judge_unless(
-                audit,
-                &[a, b],
-                c,
-                converted(share_of(a, b, is_survey), b, c),
-                is_unrelated || is_predicate || is_measure,
-            );
+            let share = share_of(a, b, is_survey);
+            let rest = second.has("leaves|leaving").then(|| b.value().minus(&share));
+            let readings = [share].into_iter().chain(rest).flat_map(|value| converted(value, b, c));
+            passage.judge_unless(audit, &[a, b], c, readings, is_unrelated || is_predicate || is_measure);
         }
         // 36 is 15% of 240
         (false, true, false) if is_link(first, 2) && is_of(second) && a.is_like(c) => {
@@ -120,7 +119,9 @@ fn shares(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit) {
                 let is_other_measure = passage.after(c, 2).has(
                     "more|less|higher|lower|faster|slower|increase|decrease|up|down|off|above|below|complete|full|done",
                 ) || is_subgroup(passage, second, c)
-                    || second.is_before(second.len(), "up|down");
+                    || second.is_before(second.len(), "up|down")
+                    || second.has("(") && passage.tokens.is_at(c.tokens.end, ",")
+                    || passage.before(a, 1).has("chapter|step|week|day|set|page|part|phase|round|level|lesson");
                 let readings: Vec<Value> = share.into_iter().chain(rest).collect();
                 if is_slash && !is_other_measure && !passage.is_entangled(c) && second.has("(") {
                     let readings: Vec<Value> = readings.iter().map(|reading| c.express(reading)).collect();
@@ -188,19 +189,20 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     let is_on = is_one_return || near.iter().any(|words| ADDED_ON.any(words));
     // "The jacket is $140, and with the 25% discount you pay $105" keeps to the jacket, if the result is near.
     let applies_rate = rate.tokens.start > price.tokens.start
-        && first.after(0, 3).has("with|after")
+        && (first.after(0, 3).has("with|after") || second.has("it"))
         && first.iter().all(|word| word.is(",|and|but|with|after|a|an|the|your"))
         && second
             .after(1, second.len())
             .iter()
             .all(|word| super::is_linking(word) || word.is("drops|falls|rises|down"))
         && passage.ends_with(c, 0)
-        && super::is_near(c, &price.value())
+        && is_near(c, &price.value())
         && (c.value().exact < price.value().exact) == is_off;
     let changes_subject = first.has("and|but|or|while") && !applies_rate
         || first.has(";") && !first.is_before(first.len(), "at|with|after");
     let last = second.iter().rev().find(|word| !crate::expr::amount::APPROXIMATELY.has(word) && !word.is("just|only"));
     let has_result = is_link(second, 3)
+        || leads_to_result(second)
         || last.is_some_and(|word| RESULTING.has(word) && !second.has("and|but|from|was|instead|than|if|orders|while"));
     if is_off == is_on || !has_result || changes_subject {
         return;
@@ -225,12 +227,15 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         passage.after(c, 1).iter().any(|word| word.is_word() && !is_stop_word(word)) && second.has("of|for|at");
     let is_shared = passage.after(c, 1).has("each|per|apiece") && !passage.after(price, 1).has("each|per|apiece");
     // What follows a price with tax may only name that tax again.
-    let has_extras = is_off && passage.after(c, 1).has("including|delivered|installed|shipped")
+    let is_one_item = second.after(0, 3).has("only") && second.has(",");
+    let has_extras = is_one_item
+        || is_off && passage.after(c, 1).has("including|delivered|installed|shipped")
         || is_off && passage.after(c, 1).has("with|after") && !TAKEN_OFF.any(passage.after(c, 4))
         || passage.is_accounted_for(c);
     let has_more_rates = passage.amounts.len() > 8
         || passage.amounts.iter().filter(|other| other.is_percent && other.span.start < c.span.start).count() > 1
             && !passage.before(a, 2).has(":|.|;|and|,");
+    let is_far = !readings.iter().any(|reading| is_attempt(c, reading));
     passage.judge_unless(
         audit,
         &[rate, price],
@@ -238,6 +243,7 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
         readings,
         FURTHER.any(first)
             || FURTHER.any(second)
+            || is_far
             || is_described
             || has_extras
             || has_more_rates

@@ -1,7 +1,7 @@
 //! A count at a price, a bill split evenly, and a rate over another period.
 
 use super::rates::has_days_off;
-use super::{Passage, is_link, is_linking};
+use super::{Passage, is_attempt, is_link, is_linking};
 use crate::expr::amount::Amount;
 use crate::expr::audit::Audit;
 use crate::expr::units::{Dimension, Unit};
@@ -12,7 +12,7 @@ use crate::text::{Phrases, Token, Tokens};
 /// Any of these may change a price for a reason that the figures do not show.
 pub(super) static DEALS: Phrases = Phrases::new(
     "discount+|save+|savings|free|upfront|prepaid|prepay+|off|promo*|deal|bundle+|tax|taxes|fee+|shipping|tip|including|excluding|cheaper|commit*|coupon|rebate|bonus|overtime|benefits|invest*|interest|apy|compound*|returns|fund|retirement,
-     up front, in advance, billed|paid|pay|paying|bill ?for ?the annually|yearly|year, annual plan|billing|subscription|contract|pass|membership, if you",
+     up front, in advance, billed|paid|pay|paying|bill ?for ?the annually|yearly|year, annual plan|billing|subscription|contract|pass|membership",
 );
 /// A year of these is not twelve months.
 static PART_OF_A_YEAR: Phrases = Phrases::new(
@@ -77,10 +77,18 @@ fn judge_total(passage: &Passage<'_>, [count, price, total]: [&Amount; 3], is_do
     let first = if count.tokens.start == start { count } else { price };
     let is_part_time = price.per.is_some_and(|period| !price.is_money() && has_days_off(count, period))
         && readings.first().is_some_and(|full| total.value().exact < full.exact);
-    let has_more = passage.has_further_factor(first, total, &readings)
-        || passage.is_accounted_for(total)
-        || passage.has_terms(first)
-        || total.is_money() && passage.noun(total).is_some_and(|word| word.ends_with("ed") && word != "combined");
+    // Disks and servers give less together than apart.
+    let is_yield = !price.is_money()
+        && passage.between(price, total).has("gives|giving|yields|leaves|leaving")
+        && readings.first().is_some_and(|full| total.value().exact < full.exact);
+    let has_more = is_yield
+        || passage.has_further_factor(first, total, &readings)
+        || if total.tokens.start > start {
+            !passage.stands_alone(first, total)
+        } else {
+            passage.is_accounted_for(total) || passage.has_terms(first)
+        }
+        || !readings.iter().any(|reading| is_attempt(total, reading));
     passage.judge_unless(
         audit,
         &[count, price],
@@ -126,7 +134,7 @@ fn count_at_price(passage: &Passage<'_>, [a, b, total]: &[Amount; 3], audit: &mu
         || link.has("brings|bringing")
             && (link.has("you|us") || !super::is_near(total, &count.value().times(&price.value())));
     if is_linked {
-        let is_doubtful = is_offer || is_last_of_many || is_running_total || passage.is_qualified(total);
+        let is_doubtful = is_offer || is_last_of_many || is_running_total;
         judge_total(passage, [count, price, total], is_doubtful, audit);
     }
 }
@@ -170,10 +178,19 @@ fn even_split(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
 fn is_annual_plan(monthly: &Amount, yearly: &Amount, link: &[Token<'_>]) -> bool {
     let months = yearly.value().exact.float() / monthly.value().exact.float();
     let is_cheaper = monthly.is_money() && !yearly.is_approximate && (5.0..12.0).contains(&months);
-    let is_alternative = matches!(link, [only] if only.is("or"));
+    // A plan that saves only a few percent is rare, so a figure that close is more likely a slip.
+    let is_alternative = matches!(link, [only] if only.is("or")) || months < 11.0 && link.len() <= 2 && link.has("or");
     // Two months free, or a price that ends in nines.
     let looks_set = (months - 10.0).abs() < 0.02 || yearly.number.float().floor() % 10.0 == 9.0;
     is_cheaper && (is_alternative || looks_set && link.len() <= 2 && link.has("or|("))
+}
+
+/// "$60 a week on takeout, that's", "At $6 a day, your coffee costs".
+fn names_habit(passage: &Passage<'_>, rate: &Amount, link: &[Token<'_>]) -> bool {
+    let is_spent_on = link.is_at(0, "on|for") && link.has("that's|which|comes|adds|works") && is_link(link, 2);
+    let is_cost = passage.before(rate, 1).has("at") && link.is_at(0, ",") && link.is_at(1, "your|that|this|it");
+    let names_one = link.has("costs|comes|adds") && !link.has("total|bill|budget") && is_link(link.after(1, 8), 2);
+    rate.is_money() && (is_spent_on || is_cost && names_one)
 }
 
 /// "$40 a month, or $480 a year".
@@ -190,7 +207,7 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     };
     let Some(((from, end), (to, last))) = period(a).zip(period(b)) else { return };
     let link = passage.tokens.get(end..b.tokens.start).unwrap_or_default();
-    if from == to || !a.is_like(b) || a.is_percent || !is_link(link, 0) {
+    if from == to || !a.is_like(b) || a.is_percent || !is_link(link, 0) && !names_habit(passage, a, link) {
         return;
     }
     let noun = |amount: &Amount| {
@@ -212,21 +229,24 @@ fn other_period(passage: &Passage<'_>, [a, b]: &[Amount; 2], audit: &mut Audit) 
     let is_plan = from.is("month") && to.is("year") && is_annual_plan(a, b, link);
     // How many hours are worked is the writer's to assume.
     let is_part_time = a.is_money() && from.is("hour") && readings.iter().all(|full| b.value().exact < full.exact);
-    // "1.5 TB a month compressed", "1,200 a week (it is shut on Sundays)".
-    let rest = passage.tokens.after(last, 2);
-    let has_terms = passage.has_terms(a)
-        || match rest {
-            [open, word] if open.is("(") => word.is_word(),
-            [word, ..] => word.is("at|part|net") || word.text().ends_with("ed"),
-            [] => false,
-        };
-    let is_priced_apart = DEALS.affirmed(near) || is_tariff || is_hourly_price || is_plan;
+    let result = Amount { tokens: b.tokens.start..last, ..b.clone() };
+    // "Saving $250 a month comes to" is no discount.
+    let is_put_aside = passage.before(a, 1).has("save|saving") && !link.has("or") && !near.has("%");
+    let is_priced_apart = DEALS.affirmed(if is_put_aside { passage.tokens.after(a.tokens.start, 36) } else { near })
+        || is_tariff
+        || is_hourly_price
+        || is_plan;
+    // Three days a week or ten months a year: any whole number of periods may be meant, if other text can say so.
+    let periods = b.value().exact.over(&a.value().exact).filter(|_| a.unit == b.unit);
+    let is_fewer = periods.is_some_and(|periods| periods.is_int() && factors.first().is_some_and(|all| periods < *all))
+        && (passage.has_neighbours() || a.is_money() && from.is("day") && to.is("week"));
     let is_doubtful = is_priced_apart
+        || is_fewer
+        || passage.before(a, 6).has("each|both")
         || is_part_time
-        || has_terms
         || is_other_thing
         || is_short_year
-        || passage.is_qualified(b)
+        || !passage.stands_alone(a, &result)
         || passage.has_further_factor(a, b, &[&readings[..], &[a.value()]].concat());
     passage.judge_unless(audit, &[a], b, readings, is_doubtful);
 }

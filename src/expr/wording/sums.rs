@@ -213,7 +213,7 @@ fn growth(passage: &Passage<'_>, audit: &mut Audit) -> Option<()> {
         &[start, rate, span],
         result,
         readings,
-        OTHER_FLOWS.any(tokens) || tokens.has("depreciates|loses|declines|falls"),
+        OTHER_FLOWS.any(tokens) || passage.is_accounted_for(result) || tokens.has("depreciates|loses|declines|falls"),
     );
     Some(())
 }
