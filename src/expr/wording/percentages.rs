@@ -180,6 +180,10 @@ fn adjustment(passage: &Passage<'_>, [a, b, c]: &[Amount; 3], audit: &mut Audit)
     if !price.is_money() || !c.is_like(price) || first.len() > 8 || second.len() > 10 || rate.number < Exact::ZERO {
         return;
     }
+    // In "up 12%, from $1,500 to $1,650" the rate is the result.
+    if first.has("from") && audit.has_judged(&rate.span) {
+        return;
+    }
     let near = [passage.before(rate, 3), passage.after(rate, 4)];
     let is_off = near.iter().any(|words| TAKEN_OFF.any(words));
     let is_one_return = passage.after(rate, 1).has("return|interest")
