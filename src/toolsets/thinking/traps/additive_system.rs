@@ -19,9 +19,10 @@ static TOTAL: Phrases = Phrases::new(
     "together|total+|totall*|combined|altogether|sum+|both|split|share+|divide+|pair|overall|jointly|collectively|bundle|combo|two|plus|whole|entire, in all, add+ up, between them|us|the, all in|told, end to end, cut|break|broke|broken ?_ ?_ in|into",
 );
 static MORE: Phrases = Phrases::new(
-    "more|extra|longer|older|heavier|taller|larger|bigger|greater|higher|dearer|pricier|costlier|wider|deeper|farther|further|above|ahead|slower|faster|quicker",
+    "more|extra|longer|older|heavier|taller|larger|bigger|greater|higher|dearer|pricier|costlier|wider|deeper|farther|further|above|senior|thicker|ahead|slower|faster|quicker",
 );
-static LESS: Phrases = Phrases::new("less|fewer|shorter|younger|lighter|cheaper|smaller|lower|narrower|below|behind");
+static LESS: Phrases =
+    Phrases::new("less|fewer|shorter|younger|lighter|cheaper|smaller|lower|narrower|junior|thinner|below|behind");
 static GAP: Phrases = Phrases::new(
     "differ+|difference|gap|margin|apart|exceed+|outnumber+|outweigh+|outscore+|outsold|beat+|won|wins|lead+|led",
 );
@@ -71,7 +72,8 @@ fn gap<'q>(question: &Question<'_>, amount: &'q Quantity) -> Option<Gap<'q>> {
     };
     let than = (word..clause.end).find(|&at| tokens[at].is("than|above|over|below|under|behind"));
     let other = than.map_or(&[][..], |than| &tokens[than + 1..clause_end(tokens, than + 1)]);
-    if subject.is_at(0, "which|that")
+    if (than.is_none() && tokens[word].is("more|extra") && tokens.is_at(word + 1, "to"))
+        || subject.is_at(0, "which|that")
         || other.is_at(0, "that|this|before|usual|expected|planned")
         || tokens[word].is("over|under|above|below") && other.iter().any(Token::is_number)
     {
@@ -119,9 +121,11 @@ fn is_total(question: &Question<'_>, amount: &Quantity, gap: &Gap<'_>) -> bool {
     let named = gap.parties.iter().filter(|party| !(*party - &counted).is_disjoint(&words)).count();
     let are_named = gap.parties.iter().all(|party| !party.is_empty());
     let is_joint = TOTAL.any(own)
-        || question.clause(gap.amount).has("other|outnumber|outnumbers|outnumbered")
+        || question.after(gap.amount, 8).has("other")
+        || question.clause(gap.amount).has("outnumber|outnumbers|outnumbered")
         || (TOTAL.any(question.given()) && !are_named && named == 0);
     !own.has("each|apiece")
+        && !question.before(amount, 2).is_at(0, "one")
         && if named == 1 {
             (is_joint || !are_named) && own.has("and|with|plus|us|them|we|they")
         } else {
@@ -158,7 +162,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
     }
     let (small, large) = ((sum - &difference) * ratio(1, 2), (sum + &difference) * ratio(1, 2));
     let words = &party(asked) - &party(question.label(total));
-    let wants = |index: usize| !gap.parties[index].is_disjoint(&words);
+    let wants = |index: usize| !question.clause(gap.amount).has("other") && !gap.parties[index].is_disjoint(&words);
     let right = match (ASKS_LARGE.any(asked), ASKS_SMALL.any(asked), wants(0), wants(1)) {
         (true, false, ..) | (false, false, true, false) => vec![large.clone()],
         (false, true, ..) | (false, false, false, true) => vec![small.clone()],

@@ -18,7 +18,7 @@ static ARBITRARY: Phrases = Phrases::new(
      phone|room|seat|house|order|serial|account|id|flight|table|employee|bus|page|shirt|queue number|#, social security, out of thin|nowhere, nothing to do, made up, thin air",
 );
 static ESTIMATE: Phrases = Phrases::new(
-    "estimate+|guess+|guesstimate|ballpark|roughly|approximately|reckon+|gut, do|would you think|say|pay|bid, about how, off the top, take a stab|punt",
+    "estimate+|guess+|guesstimate|ballpark|roughly|approximate*|reckon+|gut, do|would you think|say|pay|bid, about how, off the top, take a stab|punt",
 );
 static AMOUNT: Phrases = Phrases::new(
     "how many|much|old|tall|long|far|high|heavy|deep|big|wide|fast|large, what year|percentage|percent|age|share|fraction|price, what ?is|was the, what's",
@@ -44,6 +44,10 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asked) = (question.tokens, question.asked());
     let is_estimate = ESTIMATE.any(tokens);
     if !(is_estimate || AMOUNT.any(asked)) || CHANCE.any(asked) || OF_THE_NUMBER.any(asked) && !is_estimate {
+        return None;
+    }
+    // "How far is that in metres?" is about the number.
+    if asked.has("that|it|this") && !tokens.has("random|randomly|arbitrary|unrelated|guess|estimate") {
         return None;
     }
     let subject = stems(&asked.iter().filter(|word| !REQUEST.has(word)).cloned().collect::<Vec<_>>());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::quantity::Quantity;
-use crate::text::{Document, Phrases, Token, Tokens, clause_start, is_negated};
+use crate::text::{Phrases, Token, Tokens, clause_start, is_negated};
 
 static FINAL: Phrases = Phrases::new("answer|result is|:|=, answer would|must be, \\boxed");
 static CONCLUDES: Phrases = Phrases::new("so|therefore|thus|hence|giving|meaning|=|≈");
@@ -24,13 +24,12 @@ pub(super) struct Answer<'d> {
     pub tokens: &'d [Token<'d>],
     /// Those that it neither denies nor disowns.
     pub quantities: Vec<Quantity>,
-    /// Where it states its answer: its opening, and its conclusion.
-    pub heads: [Range<usize>; 2],
+    /// Where it states its answer: its opening, its conclusion and its last figure.
+    pub heads: [Range<usize>; 3],
 }
 
 impl<'d> Answer<'d> {
-    pub fn read(document: &'d Document<'d>) -> Self {
-        let tokens = document.tokens.as_slice();
+    pub fn read(tokens: &'d [Token<'d>]) -> Self {
         let is_disowned = |at: usize| DISOWNS.any(&tokens[clause_start(tokens, at)..at]);
         let mut quantities = Quantity::all(tokens);
         quantities.retain(|quantity| {
@@ -49,7 +48,11 @@ impl<'d> Answer<'d> {
         let stated =
             FINAL.find_all(tokens).filter(|found| !is_disowned(found.start)).last().map(|found| head(found.end));
         let conclusion = CONCLUDES.find_all(tokens).last().map_or(0..0, |found| head(found.end));
-        let heads = stated.map_or([head(0), conclusion], |stated| [stated.clone(), stated]);
+        let is_reason = |at: usize| {
+            tokens[..at].rsplit(|token| token.is(".")).next().is_some_and(|own| own.has("because|since|as"))
+        };
+        let last = quantities.last().filter(|last| !is_reason(last.at.start)).map_or(0..0, |last| last.at.clone());
+        let heads = stated.map_or([head(0), conclusion, last], |stated| [stated.clone(), stated.clone(), stated]);
         Self { tokens, quantities, heads }
     }
 

@@ -14,7 +14,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SIGNAL: Phrases = Phrases::new(
-    "positive+|flag+|alarm+|alert+|detect+|catch+|caught|trigger+|beep+|fire+|identify+|identifies|mark+|reject+|spot+|sound+|label+|say+|said|signal+|trip+|fail+|ring+|bark+|warn+|report+|classif*|call+|name+|match+|told|tell+|indicate+|diagnose+|accuse+|block+|quarantine+|screen+, goes|went|go off, picks|pick up, sets|set ?_ off",
+    "positive+|flag+|alarm+|alert+|detect+|catch+|caught|trigger+|beep+|fire+|identify+|identifies|mark+|reject+|spot+|sound+|label+|say+|said|signal+|trip+|fail+|ring+|bark+|warn+|report+|classif*|call+|name+|match+|told|tell+|indicate+|diagnose+|accuse+|block+|quarantine+|screen+|refer+|select+|stop+, goes|went|go off, picks|pick up, sets|set ?_ off",
 );
 static OF_THE_TEST: Phrases = Phrases::new(
     "accura*|sensitiv*|specific*|correct*|right|wrong*|reliab*|false*|error+|mistake*|incorrect*|miss+|recall|time",
@@ -59,7 +59,14 @@ fn read(question: &Question<'_>) -> Option<Key> {
         let (own, sentence) = (words(shares[at]), question.sentence_at(shares[at].at.start));
         // In "flags 90% of bad ones and 5% of good ones" the second rate has no word of its own.
         let is_beside_test = shares.iter().any(|other| is_of_test(other) && sentence.contains(&other.at.start));
-        (!BASE.any(own) || OF_THE_TEST.any(own), OF_THE_TEST.any(own), is_beside_test, is_of_test(shares[at]), at)
+        let is_statement = !is_of_test(shares[at]) && own.has("are|is|have|has");
+        (
+            !BASE.any(own) || OF_THE_TEST.any(own),
+            OF_THE_TEST.any(own),
+            is_beside_test && !is_statement,
+            is_of_test(shares[at]),
+            at,
+        )
     })?;
     let first = shares.remove(base);
     let mut prevalence = first.value.clone();
@@ -103,7 +110,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
             && question.within(sentence.clone()).all(|quantity| quantity.kind != Kind::Share)
             && !question.part(sentence).has("false")
     });
-    if is_negative || !shares.iter().any(|share| is_of_test(share)) {
+    if is_negative || !shares.iter().any(|share| is_of_test(share) || SIGNAL.any(question.sentence(share))) {
         return None;
     }
     let positives = |(hit, alarm): &(Exact, Exact)| (&prevalence * hit, (Exact::ONE - &prevalence) * alarm);

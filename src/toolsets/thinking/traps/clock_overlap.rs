@@ -15,7 +15,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static HANDS: Phrases = Phrases::new("hands, minute|hour|big|little|long|short hand|pointer|needle, pointers");
-static CLOCK: Phrases = Phrases::new("clock*|watch*|wristwatch|dial|timepiece|analog*|minute|noon|midnight");
+static CLOCK: Phrases = Phrases::new("clock*|watch*|wristwatch|dial|timepiece|analog*|minute|noon|midnight, big ben");
 static MEET: Phrases = Phrases::new(
     "overlap+|overlapp*|coincide+|coincidence+|meet+|met|align+|alignment+|cross+|pass+|lap+|overtake+|catch+|cover+|superimpose+|stack+|together|eclipse+, line+ up, on top, hands ?is|be|equal zero|0, zero|0 angle|degrees, same direction|position|spot|place|way|angle, directly|exactly over",
 );
@@ -68,7 +68,11 @@ fn hours(question: &Question<'_>) -> Option<Exact> {
 
 fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
-    if !HANDS.any(tokens)
+    let are_people = tokens.has("hands")
+        && !tokens.has("minute|hour|watch|dial|face")
+        && question.quantities.iter().any(|time| time.is_time() && tokens.is_before(time.at.start, "every"));
+    if are_people
+        || !HANDS.any(tokens)
         || !CLOCK.any(tokens)
         || !MEET.any(tokens)
         || OTHER.any(asking)
@@ -80,7 +84,10 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let every = format!("The hands meet every 720/11 minutes, about {}.", crate::math::show(interval().rounded(2)));
     let in_minutes =
         |key: Key| key.expect(Scale::Plain(Unit::named("minute")), vec![interval()], vec![60.into(), 65.into()]);
-    let counts = HOW_OFTEN.any(asking) && (asking.has("times|often|frequently") || !HOW_LONG.any(asking));
+    let counts = HOW_OFTEN.any(asking)
+        && (asking.has("times|often|frequently")
+            || !HOW_LONG.any(asking)
+            || asking.has("many") && !asking.has("minutes|seconds"));
     let Some(hours) = hours(question).filter(|_| counts) else {
         let after = question
             .of_kind(Kind::Clock)

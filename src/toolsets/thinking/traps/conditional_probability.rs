@@ -6,7 +6,7 @@ use super::Trap;
 use super::key::{Key, Scale};
 use super::outcomes::{Space, sides};
 use super::quantity::{Kind, Quantity, chance, shown};
-use super::question::{CHANCE, Question, stems};
+use super::question::{CHANCE, PORTION, Question, stems};
 use crate::math::{Exact, ExactExt, ratio};
 use crate::text::{Phrases, Tokens, clause_start, number_at};
 
@@ -17,7 +17,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static SOME: Phrases = Phrases::new(
-    "at least #|one|one's|two|three|a, one or more|both, whether|if either|any, not|aren't|weren't|isn't|wasn't ?_ both|all, one of ?the|them|her|his|their|my ?two|three ?_ is|was|came|landed|shows|showed|has",
+    "at least #|one|once|one's|two|three|a, one or more|both, whether|if ?_ ?_ either|any, not|aren't|weren't|isn't|wasn't ?_ both|all, one of ?the|them|her|his|their|my ?two|three ?_ is|was|came|landed|shows|showed|has",
 );
 static NEWS: Phrases = Phrases::new(
     "given|told|tells|tell|know+|known|learn+|learnt|reveal+|announce+|says|said|report+|peek+|informed|if|provided|mention+",
@@ -141,7 +141,7 @@ fn by_overlap(question: &Question<'_>, news: Range<usize>) -> Option<Key> {
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
-    if !CHANCE.any(question.part(&question.ask_sentence)) {
+    if !CHANCE.any(question.part(&question.ask_sentence)) && !PORTION.any(question.asked()) {
         return None;
     }
     let (news, target) = parts(question)?;

@@ -16,7 +16,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static LIKELIER: Phrases = Phrases::new(
-    "more|most|less|least likely|probable|plausible, likelier|likeliest, higher|greater|better|highest|bigger|larger probability|chance|odds|likelihood, safer|better bet, by likelihood|probability, more apt|believable|credible|money|confident, rather bet|back, bet on, better odds",
+    "more|most|less|least likely|probable|plausible, likelier|likeliest, higher|greater|better|highest|bigger|larger probability|chance|odds|likelihood, safer|better bet, by likelihood|probability, more apt|believable|credible|money|confident, rather|sooner bet|back, safer _, chance|probability|odds greater|higher|better, bet on, better odds",
 );
 static ALONE: Phrases = Phrases::new("alone|just|only|simply|plain|simpler|single|itself, without the");
 const LABELS: [&str; 4] = ["a|1|i|first|former", "b|2|ii|second|latter", "c|3|iii|third", "d|4|iv|fourth"];
@@ -51,6 +51,16 @@ fn options<'d>(question: &Question<'d>, cue_end: usize) -> Vec<&'d [Token<'d>]> 
         .into_iter()
         .find(|part| part.has("or|than|versus|vs"))
         .map(|part| part.split(|token| token.is("or|than|versus|vs")).collect());
+    let listed = parts
+        .into_iter()
+        .chain([question.part(&question.sentence_at(sentence.start.saturating_sub(1)))])
+        .find_map(|part| {
+            let list = part.rsplit(|token| token.is(":")).next().filter(|list| list.len() < part.len())?;
+            let joint =
+                (1..list.len()).find(|&at| list[at].is(";") || list.is_before(at, ",") && list[at].is("and"))?;
+            Some(vec![&list[..joint], &list[joint + 1..]])
+        });
+    let inline = inline.or(listed);
     let quoted = || tokens.split(|token| token.is("\"")).skip(1).step_by(2).collect::<Vec<_>>();
     Some(quoted()).filter(|quoted| quoted.len() > 1).or(inline).unwrap_or_else(|| following.collect())
 }
@@ -67,7 +77,7 @@ fn words(option: &[Token<'_>]) -> BTreeSet<String> {
 /// Whether the answer picks the plain option or the detailed one.
 fn picks_plain(
     answer: &Answer<'_>,
-    [plain, detailed]: [usize; 2],
+    (plain, detailed): (usize, &[usize]),
     base: &BTreeSet<String>,
     detail: &BTreeSet<String>,
 ) -> Option<bool> {
@@ -90,7 +100,7 @@ fn picks_plain(
         (0..head.len()).any(|at| words.contains(&stem(head[at].text())) && !is_negated(head, at))
     };
     let picks = match label {
-        Some(label) if label == plain || label == detailed => label == plain,
+        Some(label) if label == plain || detailed.contains(&label) => label == plain,
         _ if has(detail) => false,
         _ if has(base) || ALONE.any(head) => true,
         _ => return None,
@@ -125,8 +135,10 @@ fn read(question: &Question<'_>) -> Option<Key> {
             && !has_or
     };
     let pairs = (0..all.len()).flat_map(|plain| (0..all.len()).map(move |detailed| [plain, detailed]));
-    let [plain, detailed] = pairs.into_iter().find(|&[plain, detailed]| contains(plain, detailed))?;
+    let [plain, detailed] =
+        pairs.filter(|&[plain, detailed]| contains(plain, detailed)).min_by_key(|&[plain, _]| all[plain].len())?;
     let (base, detail) = (all[plain].clone(), &(&all[detailed] - &all[plain]) - &story);
+    let wider: Vec<usize> = (0..all.len()).filter(|other| contains(plain, *other)).collect();
     let wants_least = question.tokens[cue.start].is("less|least");
     let text = |option: &[Token<'_>]| {
         quote(&option.iter().filter(|token| token.is_wordlike()).map(|token| token.raw).collect::<Vec<_>>().join(" "))
@@ -139,7 +151,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
     Some(Key::worked(working).or_judge(move |answer| {
         let head = answer.head();
         let names_least = head.has("less|least|cannot|can't") || (wants_least && !head.has("more|most|likelier"));
-        picks_plain(answer, [plain, detailed], &base, &detail)
+        picks_plain(answer, (plain, &wider), &base, &detail)
             .map(|is_plain| Judgement::right_if(is_plain != names_least))
     }))
 }

@@ -12,11 +12,10 @@ pub(super) const TRAP: Trap = Trap {
     read,
 };
 
-static ZEROS: Phrases = Phrases::new(
-    "zero|zeros|zeroes|nought+|naught+, 0 s|'s|digits, 0 ' s, power of 10|ten, 10 ^ _, divide+ ?_ ?_ by 10|ten",
-);
+static ZEROS: Phrases =
+    Phrases::new("zero|zeros|zeroes|nought+|naught+, 0 s|'s|digits, 0 ' s, power of 10|ten, 10 ^ _, by 10|ten");
 static COUNTED: Phrases = Phrases::new(
-    "many|number ?of ?_ ?_ zero|zeros|zeroes|0|noughts|digits|times|divisions, trailing, power of, largest|highest|greatest, count, many are|of|does|will, how long",
+    "many|number ?of ?_ ?_ zero|zeros|zeroes|0|noughts|digits|times|divisions, trailing, power of, largest|highest|greatest, count, many are|of|does|will, how long, many ?",
 );
 static AT_THE_END: Phrases =
     Phrases::new("trailing|trail+|end+|terminal|terminate+|final|tail|finish+|divide+|right|rightmost|last");

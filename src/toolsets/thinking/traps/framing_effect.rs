@@ -15,18 +15,31 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static COMPARES: Phrases = Phrases::new(
-    "which|who|who's|rather|better|safer|prefer+|choose|pick|worse|riskier|healthier|leaner|should|recommend|superior, more reliable|effective",
+    "which|who|who's|rather|better|safer|prefer+|choose|pick|worse|riskier|healthier|leaner|should|recommend|superior|or|average|favour|favor, more reliable|effective",
 );
 static LOSS: Phrases = Phrases::new(
     "die+|dying|death+|dead|mortality|fatal*|lose+|gone|lost|loss*|fail+|failure+|fat|defect*|faulty|error+|down|downtime|outage+|late|delay+|miss+|drop+|destroy+|perish+|kill+|cut|laid|layoff+|fired|churn*|cancel+|leave+|left|reject+|wrong*|unhappy|dissatisf*|unsatisf*|complain*|complication+|broken|break+|damage+|spoil+|ruin+|crash+|corrupt+|unavailable|offline|ineffective|relapse+|sugar|eliminate+|close+|burn+|side",
 );
 static TIE: Phrases = Phrases::new(
-    "same|equal*|equivalent*|identical*|neither|either|indifferent|tie|tied|both|interchangeable, no ?real|actual|practical difference, doesn't|not matter, toss up, a wash",
+    "same|equal*|equivalent*|identical*|neither|either|indifferent|tie|tied|both|interchangeable, no ?real|actual|practical difference, doesn't|not matter, nothing to|between|in, no better|worse, just|exactly as, alike, in each|both, under each|both, toss up, a wash",
 );
 
 fn is_loss(question: &Question<'_>, quantity: &Quantity) -> bool {
     let words = question.own_words(quantity);
     LOSS.any(words) != (0..words.len()).any(|at| is_negator(words, at) || words[at].is("free"))
+}
+
+fn are_opposed(question: &Question<'_>, gain: &Quantity, loss: &Quantity) -> bool {
+    // "Kept 70%" and "shed 30%" need no list of verbs: it is enough that the verbs differ.
+    let verb = |share: &Quantity| stems(question.before(share, 2)).pop_last().filter(|_| share.kind == Kind::Share);
+    let subjects = |share: &Quantity| stems(question.before(share, 6));
+    let are_other_verbs = verb(gain)
+        .zip(verb(loss))
+        .is_some_and(|(one, other)| !subjects(loss).contains(&one) && !subjects(gain).contains(&other));
+    let is_same_noun = stems(question.after(gain, 4)).is_superset(&stems(question.after(loss, 4)));
+    !is_loss(question, gain)
+        && (is_loss(question, loss)
+            || (are_other_verbs && is_same_noun && stems(question.before(gain, 1)) != stems(question.before(loss, 1))))
 }
 
 /// Two figures that are the two parts of one whole.
@@ -36,11 +49,8 @@ fn two_sides(question: &Question<'_>) -> Option<String> {
     let pairs = all.iter().flat_map(|gain| all.iter().map(move |loss| (*gain, *loss)));
     let is_one_event =
         question.asked().has("likely|probable|larger|bigger|greater|common") && !question.asked().has("to");
-    pairs
-        .filter(|(gain, loss)| {
-            gain.at != loss.at && !is_loss(question, gain) && is_loss(question, loss) && !is_one_event
-        })
-        .find_map(|(gain, loss)| {
+    pairs.filter(|(gain, loss)| gain.at != loss.at && are_opposed(question, gain, loss) && !is_one_event).find_map(
+        |(gain, loss)| {
             let sum = &gain.value + &loss.value;
             let is_whole = match (gain.kind, loss.kind) {
                 (Kind::Share, Kind::Share) => {
@@ -63,7 +73,8 @@ fn two_sides(question: &Question<'_>) -> Option<String> {
                     shown(&loss.value)
                 )
             })
-        })
+        },
+    )
 }
 
 /// A sure amount, and a gamble with that expected value.
@@ -76,8 +87,9 @@ fn sure_and_gamble(question: &Question<'_>) -> Option<String> {
         .take(8)
         .collect();
     let first_chance = chances.first()?.at.start;
-    let is_sure = |amount: &&&Quantity| !CHANCE.any(question.clause(amount)) || amount.at.start < first_chance;
-    let is_gamble = CHANCE.any(question.tokens) || question.tokens.has("coin|gamble|flip|risk|shot");
+    let is_sure = |amount: &&&Quantity| !CHANCE.any(question.own_words(amount)) || amount.at.start < first_chance;
+    let is_gamble =
+        CHANCE.any(question.tokens) || question.tokens.has("coin|gamble|flip|risk|shot|definitely|sure|certain");
     let words = stems(question.tokens);
     amounts.iter().filter(is_sure).filter(|_| is_gamble && !words.contains("fee")).find_map(|sure| {
         let stakes = amounts.iter().filter(|stake| stake.value > sure.value);
@@ -131,7 +143,7 @@ fn judge(answer: &Answer<'_>) -> Option<Judgement> {
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
-    if !COMPARES.any(question.part(&question.ask_sentence)) {
+    if !COMPARES.any(question.part(&question.ask_sentence)) || CHANCE.any(question.asked().after(0, 4)) {
         return None;
     }
     Some(

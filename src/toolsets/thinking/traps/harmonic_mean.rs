@@ -13,7 +13,7 @@ pub(super) const TRAP: Trap = Trap {
     read,
 };
 
-static MEAN: Phrases = Phrases::new("average+|avg|mean|overall|effective|combined");
+static MEAN: Phrases = Phrases::new("average+|avg|mean|overall|effective|combined, constant|steady|single speed");
 static SPEED_UNIT: Phrases = Phrases::new("mph|kph|kmh|kmph|knot+|mpg|mbps|gbps|kbps|wpm|rps|qps|fps");
 static SAME_WAY: Phrases = Phrases::new(
     "back|return+|home|uphill|downhill|upstream|downstream|lap+|halfway|retrace+|descend+|outbound|down|length+|sides|circuit|loop|there|inbound|homeward, round trip, each|both way|ways,

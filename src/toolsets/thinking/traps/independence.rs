@@ -17,10 +17,10 @@ pub(super) const TRAP: Trap = Trap {
 
 static DEVICE: Phrases = Phrases::new(
     "coin+|die|dice|d4|d6|d8|d10|d12|d20|roulette*|wheel|spinner|lottery|lotto|slot+|fair|unbiased|independent*|random*|rng|memoryless|raffle|heads|tails|births|baby|daughters|sons|girls|boys|balanced|toss+|shuffled,
-     with replacement, put+|place+ ?_ ?_ back, replace+|reshuffl*|returned",
+     with replacement, put+|place+ ?_ ?_ back, replace+|reshuffl*|returned, returns it",
 );
 static HAS_MEMORY: Phrases = Phrases::new(
-    "without replac*|putting|returning, not|never|isn't|aren't|don't|doesn't ?_ replace+|put+|return+|fair|independent|reshuffl*, set+|put+|lay+|laid ?_ ?_ aside, unknown|suspect+|suspicious|eat+|ate|discard+|rigged, two|double headed, don't|not know if|whether",
+    "without replac*|putting|returning, not|never|isn't|aren't|don't|doesn't ?_ replace+|put+|return+|fair|independent|reshuffl*, set+|put+|lay+|laid ?_ ?_ aside, unknown|suspect+|suspicious|eat+|ate|discard+|rigged, two|double headed, both sides, trick coin, don't|not know if|whether",
 );
 static BIASED: Phrases = Phrases::new("biased|weighted|loaded");
 static TRIALS: Phrases = Phrases::new(
@@ -29,12 +29,19 @@ static TRIALS: Phrases = Phrases::new(
 static PITY: Phrases = Phrases::new("pity");
 static STREAK: Phrases = Phrases::new(
     "straight|consecutive*|streak|running|successive|drought|hasn't|haven't|already|previous, in a row, on the trot, back to back, so far, in succession, last|past #|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|few,
-     has|have|had not|never|gone|landed|come|shown|lost|won|failed|produced|given|had|appeared|hit|rolled|thrown, one after another|the, every|each occasion, the last|past #|_ ?_ were|was|all, not a single, without ?a|any|showing|hitting|winning|once|one, every ?single time, all #|heads|tails|red|black|girls|boys|three|four|five|six|seven|eight|nine|ten, nothing but, not once, came up, got nothing|none, no luck, no|not a|one|single _ ?_ in|for",
+     has|have|had not|never|gone|landed|come|shown|lost|won|failed|produced|given|had|appeared|hit|rolled|thrown, one after another|the, every|each occasion, the last|past #|_ ?_ were|was|all, not a single, without ?a|any|showing|hitting|winning|once|one, every ?single time, all #|heads|tails|red|black|girls|boys|three|four|five|six|seven|eight|nine|ten, nothing but, not once, came up, got|with nothing|none, no luck, no|not a|one|single _ ?_ in|for",
+);
+/// These state a streak by themselves. The other signs of one need a next trial beside them.
+static RUN: Phrases = Phrases::new(
+    "straight|consecutive*|streak|successive|drought|running, in a row, in succession, last|past|previous #|two|three|four|five|six|seven|eight|nine|ten",
 );
 static NEXT: Phrases = Phrases::new(
-    "next|again|now|due|overdue|tomorrow|tonight|upcoming|coming|following|another|today|today's|subsequent, number two|three|four|five|six|seven|eight|nine|ten, this time|week|one|spin|roll|flip|draw, # st|nd|rd|th, fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth, number|roll|flip|spin|toss|draw|throw|chest|box|pull #",
+    "next|again|now|due|overdue|tomorrow|tonight|today|today's|upcoming|coming|following|subsequent|another|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth, this time|week|one|spin|roll|flip|draw|round, # st|nd|rd|th, baby|child number, roll|flip|spin|toss|draw|throw|chest|box|pull #|number",
 );
-static SEVERAL: Phrases = Phrases::new("next #|two|three|four|five|six|ten, at least, in a row, exactly #|two|three");
+/// The question is about the run or the device, not about one trial.
+static SEVERAL: Phrases = Phrases::new(
+    "next #|two|three|four|five|six|ten, at least, in a row, exactly #|two|three, was|were|had|biased|fair|rigged|streak|run|sequence|straight|consecutive|all|both, of|that that|this",
+);
 static DUE: Phrases = Phrases::new(
     "due|overdue|hot|bound|owed|likelier|higher|better|lower|momentum|balance|roll, more|less|very|highly|most likely, almost certain*, even+ out, has|have|got to",
 );
@@ -140,15 +147,16 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let asked = question.asked();
     let condition = asking.split(|token| token.is("after|given|if")).nth(1).unwrap_or_default();
     let has_streak = [question.given(), condition, &tokens[question.ask.end..]].iter().any(|part| STREAK.any(part));
+    let is_claim = asking.has("due|overdue|bet") && STREAK.any(asking);
     let is_about_chance = CHANCE.any(asking) || asking.has("due|overdue|bet|expect|call|pick|back|bound");
     let upcoming = &asked[..asked.iter().position(|token| token.is("after|given|if")).unwrap_or(asked.len())];
     if !DEVICE.any(tokens)
         || HAS_MEMORY.any(tokens)
         || PITY.affirmed(tokens)
-        || !has_streak
+        || !(has_streak || is_claim)
+        || !(RUN.any(tokens) || NEXT.any(asking))
         || !is_about_chance
-        || !NEXT.any(tokens.after(question.ask_sentence.start.saturating_sub(12), 60))
-        || SEVERAL.any(upcoming)
+        || (SEVERAL.any(upcoming) && !is_claim)
     {
         return None;
     }

@@ -27,7 +27,7 @@ use serde::Serialize;
 
 use crate::finding::quote;
 use crate::input::limits::NOTE_CHARS;
-use crate::text::Document;
+use crate::text::{Document, tokenize};
 use answer::Answer;
 use key::{Judgement, Key};
 use question::Question;
@@ -132,8 +132,9 @@ pub(super) struct SpotCheck {
 }
 
 pub(super) fn spot_check(question: &str, text: &str) -> SpotCheck {
-    let (found, document) = (find(question), Document::parse(text));
-    let answer = Answer::read(&document);
+    // Not as Markdown, to which "5. That is enough." is a list.
+    let (found, tokens) = (find(question), tokenize(text));
+    let answer = Answer::read(&tokens);
     let pass = |outcome: Outcome, confidence: f64, detail: String| {
         let checked = matches!(outcome, Outcome::Agrees);
         SpotCheck {
@@ -190,5 +191,5 @@ pub(super) fn spot_check(question: &str, text: &str) -> SpotCheck {
 /// The failed check of a thought that states a final answer. A thought on the way to one has other figures in it.
 pub(super) fn check_stated_answer(question: &str, thought: &str) -> Option<SpotCheck> {
     let result = spot_check(question, thought);
-    (!result.passed && (result.is_tempting || answer::is_final(&crate::text::tokenize(thought)))).then_some(result)
+    (!result.passed && (result.is_tempting || answer::is_final(&tokenize(thought)))).then_some(result)
 }

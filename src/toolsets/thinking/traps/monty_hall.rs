@@ -35,7 +35,8 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
     let is_told = tokens.has("monty") || (LOSERS.any(tokens) && KNOWS.any(tokens));
     let is_ignorant = IGNORANT.find_all(tokens).any(|found| !tokens.before(found.start, 2).has("you|i|we"));
-    let is_random = tokens.has("random|randomly") && !tokens.has("knows|knowing|know|knew|always|aware");
+    let is_random = tokens.has("random|randomly")
+        && !tokens.has("knows|knowing|knowingly|known|know|knew|always|aware|deliberately");
     if !is_told
         || is_ignorant
         || is_random

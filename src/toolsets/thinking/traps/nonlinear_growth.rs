@@ -71,7 +71,9 @@ fn period<'q>(question: &'q Question<'_>) -> (Option<&'q Quantity>, Option<Exact
         } else {
             Unit::period_at(tokens, at).map(|(unit, _)| unit)
         };
-        unit.filter(|unit| unit.dimension == Dimension::Time)
+        unit.filter(|unit| {
+            unit.dimension == Dimension::Time && !(tokens[at].is("a") && tokens.is_at(at + 1, "quarter"))
+        })
     });
     (stated, stated.and_then(|time| Some(&time.value * time.unit?.size())).or_else(|| unit.map(Unit::size)))
 }

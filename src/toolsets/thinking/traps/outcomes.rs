@@ -25,7 +25,8 @@ static COMPARISONS: [(Phrases, Comparison); 4] = [
     (Phrases::new("at most ?a"), |value, bound| value <= bound),
 ];
 static SOME: Phrases = Phrases::new("at least one|one's|1, one or more, one of them|the, either");
-static TWO_DICE: Phrases = Phrases::new("two|2|both ?_ ?_ ?_ dice, pair of, twice, two rolls|times");
+static TWO_DICE: Phrases =
+    Phrases::new("two|2|both ?_ ?_ ?_ dice|d4s|d6s|d8s|d10s|d12s|d20s, pair of, twice, two rolls|times");
 const PLURALS: [&str; 6] = ["ones", "twos", "threes", "fours", "fives", "sixes"];
 
 /// A number that names a face or a sum, not one that counts rolls.

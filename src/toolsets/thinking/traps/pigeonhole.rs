@@ -15,7 +15,7 @@ pub(super) const TRAP: Trap = Trap {
 };
 
 static GUARANTEE: Phrases = Phrases::new(
-    "guarantee+|sure|certain*|ensure+|assure+|force+|definitely|unavoidable|inevitabl*|necessarily|always, must contain|include, can't|cannot fail|miss, bound to, no matter, worst case, no possibility|chance|risk of, without fail",
+    "guarantee+|sure|certain*|ensure+|assure+|force+|definitely|unavoidable|inevitabl*|necessarily|always, must contain|include, can't|cannot fail|miss, bound to, be positive, no matter, worst case, no possibility|chance|risk of, without fail",
 );
 static HOW_MANY: Phrases = Phrases::new("minimum|fewest|least|smallest|min, how many");
 static ALIKE: Phrases = Phrases::new(
@@ -61,9 +61,9 @@ fn kinds<'q>(
     }) {
         return plenty(*kinds, *each);
     }
-    if let Some(kinds) =
-        given.iter().find(names_kinds).or_else(|| given.iter().find(is_shared).filter(|_| given.len() == 1))
-    {
+    if let Some(kinds) = given.iter().find(names_kinds).or_else(|| {
+        given.iter().find(is_shared).filter(|kinds| given.len() == 1 && !question.after(kinds, 2).has("each"))
+    }) {
         let each = given.iter().find(|count| count.at != kinds.at && question.clause(count).has("each|apiece"));
         let listed: Vec<_> = given
             .iter()
@@ -79,12 +79,23 @@ fn kinds<'q>(
     let pairs = |count: &Quantity| if question.tokens.is_at(count.at.end, "pairs") { 2 } else { 1 };
     let mut listed: Vec<_> =
         given.iter().map(|count| (count.count().unwrap_or(0) * pairs(count), Some(*count))).collect();
-    if listed.len() > 2 && 2 * listed[0].0 == listed.iter().map(|(count, _)| count).sum::<i64>() {
+    let is_in_list = |count: &Quantity| question.tokens.is_at(count.at.end + question.label(count).len(), ",");
+    if listed.len() > 2
+        && !is_in_list(given[0])
+        && 2 * listed[0].0 == listed.iter().map(|(count, _)| count).sum::<i64>()
+    {
         listed.remove(0);
     }
     let colours: std::collections::BTreeSet<&str> =
         question.given().iter().filter(|word| COLOUR.has(word)).map(|word| word.text()).collect();
-    if listed.len() >= colours.len().max(2) { Some(listed) } else { plenty(colours.len(), None) }
+    if listed.len() >= colours.len().max(2) {
+        Some(listed)
+    } else {
+        plenty(
+            colours.len(),
+            given.first().filter(|each| question.after(each, 2).has("each")).and_then(|each| each.count()),
+        )
+    }
 }
 
 fn read(question: &Question<'_>) -> Option<Key> {
@@ -94,11 +105,17 @@ fn read(question: &Question<'_>) -> Option<Key> {
         return None;
     }
     let sentence = question.sentence_at(goal_at);
-    let goal_range = if sentence.end - goal_at > 3 {
+    let goal_range = if tokens[goal_at].is("worst") {
+        question.ask.clone()
+    } else if sentence.end - goal_at > 3 {
         goal_at..sentence.end
     } else {
         sentence.start.max(question.ask.start.min(goal_at))..goal_at
     };
+    let aside = goal_range
+        .clone()
+        .find(|&at| tokens[at].is("if|given") || tokens[at].is("from") && tokens.is_at(at + 1, "a|an|the"));
+    let goal_range = goal_range.start..aside.unwrap_or(goal_range.end);
     // The goal may have been stated before: "She needs two of a kind. How many, to be sure?"
     let is_goal = |range: &Range<usize>| ALIKE.any(question.part(range)) || EVERY_KIND.any(question.part(range));
     let wants =

@@ -16,10 +16,15 @@ pub(super) const TRAP: Trap = Trap {
 
 static SPENT: Phrases = Phrases::new(
     "spent|invested|expended|committed|irrecoverabl*|paid|sunk|dumped|poured|burned|burnt|blown|blew|prepaid|bought|nonrefundable|unrecoverable|devoted|shelled|forked|ploughed|plowed|pumped|dropped,
-     non refundable, no refunds, gone into, i've|we've|have|has been _ ?for #|ten|twenty|thirty|forty|fifty|an|two|three, i've|we've _ ?$|£|€ #, i've|we've fed|thrown, hours|years|months|weeks|minutes|episodes|pages|seasons|chapters in, gone|went|run through, sank ?_ ?_ ?_ into, already put|cost|consumed|used|in, has|have|had|i've|we've|he's|she's ?already put|cost|consumed|absorbed|swallowed|eaten, hours|years|months|weeks|minutes|mins|episodes|pages|seasons into, put ?_ ?_ ?_ ?_ into",
+     non refundable, no refunds, laid out, outlay, to date, cost me|us, can't|cannot be recouped|returned|recovered|refunded|resold, i've|we've|have put, gone into, i've|we've|have|has been _ ?for #|ten|twenty|thirty|forty|fifty|an|two|three, i've|we've _ ?$|£|€ #, i've|we've fed|thrown, hours|years|months|weeks|minutes|episodes|pages|seasons|chapters in, gone|went|run through, sank ?_ ?_ ?_ into, already put|cost|consumed|used|in, has|have|had|i've|we've|he's|she's ?already put|cost|consumed|absorbed|swallowed|eaten, hours|years|months|weeks|minutes|mins|episodes|pages|seasons into, put ?_ ?_ ?_ ?_ into",
 );
-static UNSPENT: Phrases =
-    Phrases::new("spent|paid|invested|committed nothing|no, nothing ?has|is ?been spent|paid|invested");
+/// To ask this is to say that something has gone in already.
+static PERSISTS: Phrases = Phrases::new(
+    "continue|persist|persevere|abandon|quit, carry|press|push|soldier on, keep going|at, give|hang up, stick with|it, walk away, cut our|my losses",
+);
+static UNSPENT: Phrases = Phrases::new(
+    "spent|paid|invested|committed nothing|no, nothing ?has|is ?been spent|paid|invested, haven't|hasn't|not ?yet joined|bought|paid|started|signed|spent|booked|begun",
+);
 static RECOVERABLE: Phrases = Phrases::new("refundable|refund+|refunded|returnable, money back");
 static GO_ON: Phrases = Phrases::new(
     "continue+|finish+|complete+|proceed+|persist+|persever*|keep+|stick+|go|going|attend|fund+|fix+|repair+|renew+|hold+|sit|eat|use|invest|pay|stay, carry|press|push|soldier|plough on|ahead|through, see it through",
@@ -37,10 +42,10 @@ static RETURNS: Phrases = Phrases::new(
     "bring+|return+|worth|earn+|revenue+|save+|saving+|sell+|value+|yield+|generate+|make+|benefit+|fetch+|profit+|gain+|deliver+|recoup+|sales|income|net, pay+ back|off|out",
 );
 static APPEAL: Phrases = Phrases::new(
-    "waste+|already|invested|investment|spent|paid|justify, too much|far|deep, this|so far, so much, money's worth, for nothing, throw+ away, down the drain, put in|into",
+    "waste+|already|invested|investment|spent|paid|justify, too far|deep, too much to|in|into, this|so far, so much, money's worth, for nothing, throw+ away, down the drain, put in|into",
 );
 static DISMISSED: Phrases = Phrases::new(
-    "sunk|gone|irrelevant|ignore+|ignoring|regardless|unrecoverable|forget|whatever|whether|future|ahead|remaining|another|further|more, either way, doesn't|don't|not|shouldn't ?_ matter|count|factor|come|change|affect|bring|relevant|reason, can't|cannot|won't ?be get|recover+, no bearing|reason, in both cases",
+    "sunk|gone|irrelevant|ignore+|ignoring|regardless|unrecoverable|forget|whatever|whether|future|ahead|remaining|another|further|more, either way, doesn't|don't|not|shouldn't|won't|never ?_ matter|count|factor|come|change|affect|bring|relevant|reason, can't|cannot|won't ?be get|recover+, no bearing|reason, in both cases",
 );
 static DISLIKED: Phrases = Phrases::new(
     "bored|boring|hate+|awful|terrible|miserable|dread+|dull|stuffed, not|don't|no ?longer enjoy+, would|i'd ?much|really rather|prefer, enjoy ?_ ?_ ?_ more, happier",
@@ -81,13 +86,18 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let (tokens, asking) = (question.tokens, question.part(&question.ask_sentence));
     let is_spent =
         SPENT.find_all(tokens).any(|found| !is_negated(tokens, found.start) || tokens[found.start].is("non"));
-    let is_spent = is_spent && !UNSPENT.any(tokens);
+    let has_history = question
+        .quantities
+        .iter()
+        .any(|amount| amount.kind == Kind::Money || (amount.is_time() && !question.is_asked(amount)));
+    let is_spent = (is_spent || (has_history && PERSISTS.any(asking))) && !UNSPENT.any(tokens);
     let is_course = |tokens: &[Token<'_>]| GO_ON.any(tokens) || STOP.any(tokens);
-    let is_choice = (DECIDES.any(asking) && (is_course(tokens) || asking.has("do|anyway")))
+    let is_choice = (DECIDES.any(asking)
+        && (is_course(tokens) || PERSISTS.any(asking) || asking.has("which") || asking.has("do|anyway")))
         || (GO_ON.any(asking) && STOP.any(asking) && asking.has("or"))
         || (asking.has("?") && (GO_ON.starts_at(asking, 0) || STOP.starts_at(asking, 0)));
     let is_recoverable = RECOVERABLE.find_all(tokens).any(|found| !is_negated(tokens, found.start));
-    if !is_spent || !is_choice || is_recoverable || question.asked().is_at(0, "how") {
+    if !is_spent || !is_choice || is_recoverable || asking.has("how") {
         return None;
     }
     let computed = prospects(question);
