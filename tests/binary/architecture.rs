@@ -22,7 +22,17 @@ const LAYERS: &[&[&str]] = &[
     &["error"],
 ];
 const LAST_WITH_IO: &str = "store";
-const IO: [&str; 6] = ["rmcp", "tokio", "std::fs", "std::env", "std::time", "std::net"];
+const IO: [&str; 9] = [
+    "rmcp",
+    "tokio",
+    "rusqlite",
+    "getrandom",
+    "std::fs",
+    "std::env",
+    "std::net",
+    "std::time::Instant",
+    "std::time::SystemTime",
+];
 
 fn layer(module: &str) -> Option<usize> {
     LAYERS.iter().position(|row| row.contains(&module))
@@ -91,7 +101,7 @@ fn a_breach_is_seen_however_it_is_written() {
         ("use crate::checks::Tool;", &["crate::checks"][..]),
         ("use crate::{finding::{Rule, quote},\n  server::Handler};", &["crate::server"]),
         ("fn f() { let q = '\"'; super::super::cli::run(\"\") }", &["super::super::cli"]),
-        ("use std::{fmt, time::Instant};", &["std::time"]),
+        ("use std::{fmt, time::{Duration, Instant}};", &["std::time::Instant"]),
         ("#[tokio::main] fn f() { ::std::fs::read(p) }", &["tokio", "std::fs"]),
         ("use crate::{error::Error, math, finding}; use super::render;", &[]),
         ("// crate::cli\nconst S: &str = \"std::fs\";", &[]),
