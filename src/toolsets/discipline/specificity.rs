@@ -17,7 +17,7 @@ const KEYS_IN_A_ROW: usize = 5;
 const KEYBOARD: [&str; 6] = ["qwertyuiop", "asdfghjkl", "zxcvbnm", "poiuytrewq", "lkjhgfdsa", "mnbvcxz"];
 /// Acronyms that people write in lower case.
 static ACRONYMS: Phrases = Phrases::new(
-    "db|dns|tls|ssl|ssh|sql|psql|npm|pnpm|http|https|tcp|cdn|css|html|xml|csv|pdf|jwt|grpc|rpc|smtp|ftp|sftp|ttl|js|ts|pg|pr|vm|vpc|vpn|sdk|gc|ms|kb|mb|gb|tb|vs|rps|qps|cfg|src|tmp",
+    "db|dns|tls|ssl|ssh|sql|psql|npm|pnpm|http|https|tcp|cdn|css|html|xml|csv|pdf|jwt|grpc|rpc|smtp|ftp|sftp|ttl|js|ts|pg|pr|vm|vpc|vpn|sdk|gc|ms|kb|mb|gb|tb|vs|rps|qps|cfg|src|tmp|ctx|mgmt|msg|pkg|cmd|fd|fs|lb|ptr|std|dst|str|fn|rm|cp|mv|ls|gcc|gdb|jvm|jdk|llvm|nfs|zfs|ntp|dhcp|mtls|php|svg|png|jpg|tsx|jsx|rds|sqs|sns|kms|gcp|crd|pvc|csrf|xss|svc|gw",
 );
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -48,8 +48,10 @@ fn is_latin(letter: char) -> bool {
 
 fn is_wordlike(word: &str) -> bool {
     let is_vowel = |letter: char| "aeiouy".contains(letter) || !letter.is_ascii();
-    let is_keys = |keys: &[u8]| KEYBOARD.iter().any(|row| row.as_bytes().windows(KEYS_IN_A_ROW).any(|run| run == keys));
+    let is_keys = |keys: &[u8]| KEYBOARD.iter().any(|row| row.as_bytes().windows(keys.len()).any(|run| run == keys));
+    // One key fewer is enough when the run is the whole word, as in "asdf".
     word.contains(is_vowel)
+        && !(word.len() == KEYS_IN_A_ROW - 1 && is_keys(word.as_bytes()))
         && word
             .split(|letter: char| is_vowel(letter) || !letter.is_alphabetic())
             .all(|run| run.len() < CONSONANTS_IN_A_ROW)
@@ -89,7 +91,7 @@ pub(super) fn flaw(text: &str, anchors: Option<&Terms>) -> Option<Flaw> {
             2 * words.iter().collect::<BTreeSet<_>>().len() < words.len() || letters.len() < FEWEST_DISTINCT_CHARS,
         ),
         (Flaw::Gibberish, is_in_latin && strange > 0 && 2 * strange >= judged.len()),
-        (Flaw::Vague, is_in_latin && terms.len() < FEWEST_TERMS),
+        (Flaw::Vague, is_in_latin && (terms.len() < FEWEST_TERMS || latin.is_empty())),
         (Flaw::Unanchored, anchors.is_some_and(|anchors| anchors.is_disjoint(&terms))),
     ];
     tests.into_iter().find_map(|(flaw, fails)| fails.then_some(flaw))

@@ -11,9 +11,9 @@ pub(super) type Terms = BTreeSet<String>;
 
 /// Words that could be said of any task.
 static GENERIC: Phrases = Phrases::new(
-    "check+|recheck+|verify+|confirm+|ensure+|validate+|review+|investigate+|examine+|explore+|consider+|reconsider+|assess+|evaluate+|analyze+|analyse+|analysis|look+|see|seen|think+|thought|know+|find+|found|try+|make+|made|get+|got|go|goes|going|take+|need+|want+|dig+|continue+|proceed+|keep+|miss+|overlook+|happen+|understand+|seem+|turn+|work+|done|let+|give+,
-     sure|certain|certainly|careful|carefully|thorough|thoroughly|proper|properly|correct|correctly|right|wrong|fine|ok|okay|good|bad|better|well|really|actually|quite|rather|fully|completely|totally|entirely|exactly|simply|basically|generally|probably|possibly|maybe|perhaps|never|always|yet|even|ever|once|further|deeper|deeply|closer|closely|extra|additional|overall|general|various|several|many|much|few|bit|little|lot+|whole|entire|possible|potential|potentially|relevant|important|necessary|appropriate|expected|unexpected|unknown|unclear|else|etc|please|whatever|somehow|around|alright|safe,
-     everything|anything|something|nothing|anyone|someone|everyone|thing+|stuff|detail+|issue+|problem+|aspect+|factor+|matter+|concern+|situation+|way+|side|part+|point+|area+|information|info|mistake+|limitation+|caveat+|approach|answer|conclusion|double|one|time|case|cases|none|kind|sort",
+    "check+|recheck+|verify+|confirm+|ensure+|validate+|review+|investigate+|examine+|explore+|consider+|reconsider+|assess+|evaluate+|analyze+|analyse+|analysis|look+|see|seen|think+|thought|know+|find+|found|try+|make+|made|get+|got|go|goes|going|take+|need+|want+|dig+|continue+|proceed+|keep+|miss+|overlook+|happen+|understand+|seem+|turn+|work+|done|let+|give+|gather+|affect+|exist+|remain+|apply+|vary+|depend+|arise+|require+|help+|improve+|investigation|research,
+     sure|certain|certainly|careful|carefully|thorough|thoroughly|proper|properly|correct|correctly|right|wrong|fine|ok|okay|good|bad|better|well|really|actually|quite|rather|fully|completely|totally|entirely|exactly|simply|basically|generally|probably|possibly|maybe|perhaps|never|always|yet|even|ever|once|further|deeper|deeply|closer|closely|extra|additional|overall|general|various|several|many|much|few|bit|little|lot+|whole|entire|possible|potential|potentially|relevant|important|necessary|appropriate|expected|unexpected|unknown|unclear|else|etc|please|whatever|somehow|hard|say|around|alright|safe,
+     everything|anything|something|nothing|anyone|someone|everyone|thing+|stuff|detail+|issue+|problem+|aspect+|factor+|matter+|concern+|situation+|way+|side|part+|point+|area+|information|info|mistake+|limitation+|caveat+|approach|answer|conclusion|double|one|time|case|cases|none|kind|sort|outcome+|consideration+|circumstance+|possibility+|uncertainty+|element+|nuance+",
 );
 
 /// A letter of a script that puts no spaces between words: Han, kana, Thai, Lao, Myanmar or Khmer.
@@ -51,9 +51,20 @@ pub(super) fn repeats(one: &Terms, other: &Terms) -> bool {
     shared > 0 && 5 * shared >= 4 * (one.len() + other.len() - shared)
 }
 
-/// The text without case, spacing or punctuation.
+/// The text without case, spacing or punctuation. Signs that change a meaning stay: `x < 5`, `-1`, `1.5`, `C++`.
 pub(super) fn normal_form(text: &str) -> String {
-    let plain: String = text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let mut plain = String::new();
+    let (befores, afters) = ([' '].into_iter().chain(text.chars()), text.chars().skip(1).chain([' ']));
+    for ((before, letter), after) in befores.zip(text.chars()).zip(afters) {
+        let is_kept = match letter {
+            '<' | '>' | '=' | '+' | '≤' | '≥' | '≠' => true,
+            '!' => after == '=',
+            '.' => before.is_ascii_digit() && after.is_ascii_digit(),
+            '-' => !before.is_alphanumeric() && after.is_ascii_digit(),
+            _ => letter.is_alphanumeric(),
+        };
+        plain.extend(letter.to_lowercase().filter(|_| is_kept));
+    }
     if plain.is_empty() { text.trim().to_owned() } else { plain }
 }
 
