@@ -1,19 +1,32 @@
 //! Words that call something illegal, and words that soften it.
 
 use crate::checks::quality::hedges;
-use crate::text::{Document, Phrases, Tokens, Zone, clause_end, clause_start, is_negated};
+use crate::text::{Document, Phrases, Token, Tokens, Zone, clause_end, clause_start, is_negated};
 
 static CONDEMNS: Phrases = Phrases::new(
-    "illegal*|unlawful*|prohibit+|forbid+|forbidden|banned|breach+|violate+|violation+|infringe+|infringement|contravene+|noncompliant|criminal, against the law, break+ the law, non compliant, not|isn't|aren't legal|lawful",
+    "illegal|illegally|illegality|unlawful|unlawfully|prohibit+|forbid+|forbade|forbidden|bans|banned|outlawed|breach+|violate+|violation+|infringe+|infringement|contravene+|noncompliant|criminal, against the law, break+ the law, non compliant, not|isn't|aren't legal|lawful|compliant,
+     not|isn't|aren't permitted|allowed under, not|isn't|aren't permitted|allowed by ?the|our law|licence|license|contract|policy|terms",
 );
-/// The same words as terms of computing.
+/// The same words as terms of computing, or in names that accuse nobody.
 static TECHNICAL: Phrases = Phrases::new(
-    "illegal instruction+|argument+|character+|state|access|operation+|seek|value+, 403 forbidden, constraint|access|key|segmentation|lint|style|sla|slo violation+, data breach+, violate+|breach+ ?the|a|an|its ?_ ?_ constraint|invariant|threshold|assertion|sla|slo",
+    "illegal instruction+|argument+|character+|state|access|operation+|seek|value+, 403 forbidden, constraint|access|key|segmentation|lint|style|sla|slo violation+, data breach+, violate+|breach+ ?the|a|an|its ?_ ?_ constraint|invariant|threshold|assertion|principle|convention|sla|slo,
+     not|isn't legal advice|json|syntax, banned|forbidden|prohibited user+|account+|word+|character+|ip+, criminal record+|background|justice|law,
+     block+|detect+|filter+|flag+|remove+|report+ illegal|unlawful|prohibited|banned content|item+|listing+",
 );
 static DENIED_AFTER: Phrases =
     Phrases::new("was|were|is|are|has|have not|never ?been found|seen|detected|observed|reported|shown");
 static SUGGESTS: Phrases =
     Phrases::new("consider|considering|reconsider, might|may want, think about, somewhat, a bit");
+
+/// In "recording without consent is illegal", the negation ends with its own noun and denies nothing after it.
+fn is_denied(tokens: &[Token<'_>], at: usize) -> bool {
+    let lacks = |at: &usize| tokens[*at].is("without") || (tokens[*at].is("no") && tokens.is_before(*at, "with"));
+    let Some(lack) = (clause_start(tokens, at)..at).rfind(lacks) else { return is_negated(tokens, at) };
+    let is_finite = tokens[at].is("violates|violated|breaches|breached|infringes|infringed|contravenes|breaks");
+    let has_ended = tokens[lack..at].has("is|are|was|were|be") || (is_finite && at > lack + 1);
+    let is_subject_denied = tokens.is_at(clause_start(tokens, at), "no|nothing|none");
+    !has_ended || is_subject_denied || is_negated(&tokens[lack + 1..], at - lack - 1)
+}
 
 /// The first clause of `text` that calls something illegal, prohibited or a breach.
 pub(super) fn alleged(text: &str) -> Option<&str> {
@@ -23,7 +36,9 @@ pub(super) fn alleged(text: &str) -> Option<&str> {
         let technical: Vec<_> = TECHNICAL.find_all(tokens).collect();
         let found = CONDEMNS.find_all(tokens).find(|found| {
             tokens[found.start].zone != Zone::Code
-                && !is_negated(tokens, found.start)
+                && !is_denied(tokens, found.start)
+                && !tokens[clause_start(tokens, found.start)..found.start].has("whether")
+                && !tokens.before(found.start, 3).has("if")
                 && !DENIED_AFTER.starts_at(tokens, found.end)
                 && !tokens.before(found.start, 2).has("avoid|avoids|prevent|prevents|zero|0")
                 && technical.iter().all(|term| !term.contains(&found.start))
