@@ -44,6 +44,21 @@ impl Contexts {
     }
 }
 
+fn of_id(id: &str) -> Digest {
+    digest(&format!("id {id}"))
+}
+
+/// A caller may have chosen the id that is next in line, and two tasks must not share it by chance.
+fn unused_id(state: &State, table: &mut Expiring<Context>) -> Result<String, Failure> {
+    loop {
+        let id = state.new_id("context", table.next_serial())?;
+        let name = of_id(&id);
+        if table.slots().iter().all(|slot| !slot.value.names.contains(&name)) {
+            return Ok(id);
+        }
+    }
+}
+
 /// Runs `decide` on the context that has this id or this task. It is also told the id, and what became of a lost one.
 pub(super) fn with_context<T>(
     state: &State,
@@ -52,7 +67,6 @@ pub(super) fn with_context<T>(
 ) -> Result<T, Failure> {
     let (mut table, now) = (lock(&state.contexts.0), state.host.now());
     table.sweep(now);
-    let of_id = |id: &str| digest(&format!("id {id}"));
     let mut names: Vec<Digest> =
         id.map(of_id).into_iter().chain([digest(&format!("task {}", normal_form(task)))]).collect();
     // Where the id and the task lead to different contexts, the one with less left holds.
@@ -63,7 +77,7 @@ pub(super) fn with_context<T>(
     let own = match (known, id) {
         (Some(known), _) => known,
         (None, id) => {
-            let own = id.map_or_else(|| state.new_id("context", table.next_serial()), |id| Ok(id.to_owned()))?;
+            let own = id.map_or_else(|| unused_id(state, &mut table), |id| Ok(id.to_owned()))?;
             let context = Context {
                 names: Vec::new(),
                 stakes: Level::Low,
