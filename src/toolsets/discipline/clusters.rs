@@ -95,8 +95,32 @@ fn number_terms(limits: &[Logged]) -> (Vec<Vec<u32>>, Vec<String>) {
 }
 
 /// A bit for each term. Each bit in which two differ is at least one term that they do not share.
-fn sketch(set: &[u32]) -> u64 {
-    set.iter().fold(0, |bits, term| bits | 1 << (term % 64))
+#[derive(Clone, Copy)]
+struct Sketch<const WORDS: usize> {
+    bits: [u64; WORDS],
+    terms: u32,
+}
+
+impl<const WORDS: usize> Sketch<WORDS> {
+    fn of(set: &[u32]) -> Self {
+        let mut bits = [0; WORDS];
+        set.iter().for_each(|term| bits[*term as usize / 64 % WORDS] |= 1 << (term % 64));
+        Self { bits, terms: set.len() as u32 }
+    }
+
+    fn may_match(&self, other: &Self) -> bool {
+        let apart: u32 = self.bits.iter().zip(&other.bits).map(|(one, other)| (one ^ other).count_ones()).sum();
+        3 * apart <= self.terms + other.terms
+    }
+}
+
+/// A group's first member.
+struct Leader<'a> {
+    set: &'a [u32],
+    /// A long text fills every bit of a narrow sketch.
+    wide: Sketch<8>,
+    /// The last limit compared with it, which may reach it again through another term.
+    compared: usize,
 }
 
 /// Puts each limit with the first group whose first member has its subject, or half of their joint terms.
@@ -104,25 +128,31 @@ fn same_gaps(limits: &[Logged], sets: &[Vec<u32>], term_count: usize) -> Vec<Vec
     let mut groups: Vec<Vec<usize>> = Vec::new();
     let mut by_subject: FxHashMap<String, usize> = FxHashMap::default();
     // Two sets that share half their terms share one among the rarer halves of each, so only those are indexed.
-    let mut by_term: Vec<Vec<(u64, u32, u32)>> = vec![Vec::new(); term_count];
+    let mut by_term: Vec<Vec<(Sketch<1>, usize)>> = vec![Vec::new(); term_count];
+    let mut leaders: Vec<Leader<'_>> = Vec::new();
+    let mut last_user = vec![usize::MAX; term_count];
     for (index, (logged, set)) in limits.iter().zip(sets).enumerate() {
-        let (rarer, bits) = (&set[..(set.len() / 2 + 1).min(set.len())], sketch(set));
+        let (rarer, narrow, wide) = (&set[..(set.len() / 2 + 1).min(set.len())], Sketch::of(set), Sketch::of(set));
+        set.iter().for_each(|term| last_user[*term as usize] = index);
+        let mut matches = |leader: usize| {
+            let leader = &mut leaders[leader];
+            let shared = || leader.set.iter().filter(|term| last_user[**term as usize] == index).count();
+            std::mem::replace(&mut leader.compared, index) != index
+                && wide.may_match(&leader.wide)
+                && 3 * shared() >= set.len() + leader.set.len()
+        };
         let subject = logged.limit.subject.as_deref().map(normal_form);
         let mut first = subject.as_ref().and_then(|subject| by_subject.get(subject)).copied().unwrap_or(groups.len());
         for term in rarer {
-            let earlier = by_term[*term as usize].iter().take_while(|(.., group)| (*group as usize) < first);
-            let mut near =
-                earlier.filter(|(other, size, _)| 3 * (bits ^ other).count_ones() <= set.len() as u32 + size);
-            let is_match = |(.., group): &&(u64, u32, u32)| {
-                let other = &sets[groups[*group as usize][0]];
-                3 * set.iter().filter(|term| other.binary_search(term).is_ok()).count() >= set.len() + other.len()
-            };
-            first = near.find(is_match).map_or(first, |(.., group)| *group as usize);
+            let mut earlier = by_term[*term as usize].iter().take_while(|(_, group)| *group < first);
+            let found = earlier.find(|(other, group)| narrow.may_match(other) && matches(*group));
+            first = found.map_or(first, |(_, group)| *group);
         }
         if first == groups.len() {
             groups.push(Vec::new());
+            leaders.push(Leader { set, wide, compared: index });
             by_subject.extend(subject.map(|subject| (subject, first)));
-            rarer.iter().for_each(|term| by_term[*term as usize].push((bits, set.len() as u32, first as u32)));
+            rarer.iter().for_each(|term| by_term[*term as usize].push((narrow, first)));
         }
         groups[first].push(index);
     }
