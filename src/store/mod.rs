@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
 /// How long a writer waits for others.
@@ -53,6 +53,10 @@ fn create(path: &Path) -> std::io::Result<()> {
     file.append(true).create(true).open(path).map(drop)
 }
 
+fn is_damage(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
 impl Kind {
     /// Reads the header ourselves, since even opening another program's database can change it.
     fn owns(&self, path: &Path) -> std::io::Result<bool> {
@@ -85,30 +89,29 @@ impl Kind {
         let name = || path.display().to_string();
         let unavailable =
             |cause: &dyn std::fmt::Display| StoreError::Unavailable { path: name(), cause: cause.to_string() };
+        let foreign = || StoreError::Foreign { path: name(), kind: self.name };
         if may_create && !path.exists() {
             create(path).map_err(|error| unavailable(&error))?;
         }
         if !self.owns(path).map_err(|error| unavailable(&error))? {
-            return Err(StoreError::Foreign { path: name(), kind: self.name });
+            return Err(foreign());
         }
         // An absolute path cannot be read as a URI or as ":memory:".
         let absolute = std::path::absolute(path).map_err(|error| unavailable(&error))?;
         let mut connection = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_WRITE)
             .map_err(|error| unavailable(&error))?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
-        let found: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(|error| {
-            match error.sqlite_error_code() {
-                Some(rusqlite::ErrorCode::DatabaseCorrupt | rusqlite::ErrorCode::NotADatabase) => {
-                    StoreError::Foreign { path: name(), kind: self.name }
-                }
-                _ => unavailable(&error),
-            }
-        })?;
+        let found: u32 = connection
+            .pragma_query_value(None, "user_version", |row| row.get(0))
+            .map_err(|error| if is_damage(&error) { foreign() } else { unavailable(&error) })?;
         if found as usize > self.migrations.len() {
             return Err(StoreError::Newer { path: name(), found, known: self.migrations.len() });
         }
         let mut tries = 1..SETUP_TRIES;
         while let Err(error) = self.migrate(&mut connection) {
+            if matches!(&error, rusqlite_migration::Error::RusqliteError { err, .. } if is_damage(err)) {
+                return Err(foreign());
+            }
             tries.next().ok_or_else(|| unavailable(&error))?;
             std::thread::sleep(SETUP_PAUSE);
         }

@@ -39,10 +39,27 @@ fn stamp(path: &Path) -> Option<Stamp> {
     Some((file.len(), file.modified().ok()?))
 }
 
+/// A file that cannot be reached is not an empty log: reading it must fail, and not report "no drift".
+fn is_unwritten(path: &Path) -> bool {
+    path.metadata().map_or_else(|error| error.kind() == std::io::ErrorKind::NotFound, |file| file.len() == 0)
+}
+
+/// SQLite checks its own structure but not the values, so each of those is read too.
+fn is_sound(connection: &Connection) -> rusqlite::Result<bool> {
+    if connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0))? != "ok" {
+        return Ok(false);
+    }
+    let mut limits = connection.prepare("SELECT text, category, subject FROM limits")?;
+    limits.query_map([], limit)?.try_for_each(|row| row.map(drop))?;
+    let mut records = connection.prepare("SELECT task_sha256, project, verdict, confidence FROM records")?;
+    records.query_map([], record)?.try_for_each(|row| row.map(drop))?;
+    Ok(true)
+}
+
 /// A write could spread damage that it does not itself run into, so the whole file is checked first.
 fn require_sound(connection: &Connection, path: &Path) -> Result<(), StoreError> {
-    match connection.query_row("PRAGMA quick_check(1)", [], |row| row.get::<_, String>(0)) {
-        Ok(verdict) if verdict == "ok" => Ok(()),
+    match is_sound(connection) {
+        Ok(true) => Ok(()),
         Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseBusy) => Err(error.into()),
         _ => Err(StoreError::Foreign { path: path.display().to_string(), kind: KIND.name }),
     }
@@ -54,6 +71,17 @@ fn parsed<T: FromStr<Err = strum::ParseError>>(name: &str) -> rusqlite::Result<T
 
 fn limit(row: &Row<'_>) -> rusqlite::Result<Limit> {
     Ok(Limit { text: row.get(0)?, category: parsed(row.get_ref(1)?.as_str()?)?, subject: row.get(2)? })
+}
+
+/// Without its limits.
+fn record(row: &Row<'_>) -> rusqlite::Result<Record> {
+    Ok(Record {
+        task: row.get(0)?,
+        project: row.get(1)?,
+        verdict: parsed(row.get_ref(2)?.as_str()?)?,
+        confidence: row.get::<_, Option<String>>(3)?.as_deref().map(parsed).transpose()?,
+        limits: Vec::new(),
+    })
 }
 
 impl LimitLog {
@@ -74,7 +102,7 @@ impl LimitLog {
     ) -> Result<T, String> {
         let result = match &mut *lock(&self.0) {
             Place::Nowhere => return Err("There is no folder for the log. Set --data-dir or CT_MCP_DATA_DIR.".into()),
-            Place::File(path, _) if !writes && stamp(path).is_none_or(|(length, _)| length == 0) => Ok(T::default()),
+            Place::File(path, _) if !writes && is_unwritten(path) => Ok(T::default()),
             Place::File(path, sound) => {
                 let is_known = sound.is_some() && sound.take() == stamp(path);
                 let result = KIND.open(path, writes).and_then(|mut connection| {
@@ -151,23 +179,8 @@ impl Log for LimitLog {
             let mut select =
                 connection.prepare("SELECT text, category, subject FROM limits WHERE record_id = ?1 ORDER BY id")?;
             let limits = select.query_map([number], limit)?.collect::<Result<_, _>>()?;
-            let record = |row: &Row<'_>| {
-                let confidence = row.get::<_, Option<String>>(3)?.as_deref().map(parsed).transpose()?;
-                Ok(Record {
-                    task: row.get(0)?,
-                    project: row.get(1)?,
-                    verdict: parsed(row.get_ref(2)?.as_str()?)?,
-                    confidence,
-                    limits,
-                })
-            };
-            connection
-                .query_row(
-                    "SELECT task_sha256, project, verdict, confidence FROM records WHERE id = ?1",
-                    [number],
-                    record,
-                )
-                .optional()
+            let select = "SELECT task_sha256, project, verdict, confidence FROM records WHERE id = ?1";
+            Ok(connection.query_row(select, [number], record).optional()?.map(|record| Record { limits, ..record }))
         })
     }
 }
