@@ -6,6 +6,7 @@ mod check;
 mod cli;
 mod common;
 mod context;
+mod discipline;
 mod evidence;
 mod gate;
 mod hook;

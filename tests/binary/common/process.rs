@@ -19,6 +19,8 @@ impl Process {
                 command.env_remove(name);
             }
         }
+        // Nor may a test reach the developer's own log.
+        command.env("CT_MCP_DATA_DIR", ":memory:");
         command.args(args).envs(env.iter().copied());
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
