@@ -1,14 +1,20 @@
 //! `cargo bench` prints every table, and `cargo bench -- NAME` those whose name holds NAME.
 
 mod checks;
+mod drift;
 mod gate;
 mod peer;
 mod round_trip;
 mod timer;
 
 /// To add a table, write a module and list its function here.
-const TABLES: &[(&str, fn())] =
-    &[("checks", checks::examples), ("answers", checks::answers), ("round_trip", round_trip::run), ("gate", gate::run)];
+const TABLES: &[(&str, fn())] = &[
+    ("checks", checks::examples),
+    ("answers", checks::answers),
+    ("round_trip", round_trip::run),
+    ("gate", gate::run),
+    ("drift", drift::run),
+];
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
