@@ -1,6 +1,6 @@
 //! The single steps of a simplification. Each looks at one term, not inside it.
 
-use super::compare::Point;
+use super::compare::{Point, are_equal};
 use super::monomial::Monomial;
 use super::term::{Term, product, sum};
 use crate::input::limits::ALGEBRA_SYMBOLS;
@@ -19,6 +19,10 @@ impl From<Term> for Change {
 }
 
 fn unless_zero(term: Term, not_zero: &Term) -> Option<Change> {
+    // A condition such as x - x ≠ 0 is never met.
+    if are_equal(not_zero, &0.into()) {
+        return None;
+    }
     Some(Change { term, not_zero: Some(not_zero.clone()).filter(|term| term.number().is_none()).into_iter().collect() })
 }
 
