@@ -8,9 +8,9 @@ use super::term::Term;
 use crate::expr::function::Function;
 use crate::math::{Exact, ExactExt, ten_to};
 
-/// Whether there is anything in it to multiply out, collect or cancel.
-fn invites_rewriting(term: &Term) -> bool {
-    term.fraction().is_some_and(|(top, _)| matches!(top, Term::Sum(_))) || simplified(term.clone()) != *term
+/// Whether there is anything in it to multiply out, collect or cancel. `plain` is its simplified form.
+fn invites_rewriting(term: &Term, plain: &Term) -> bool {
+    term.fraction().is_some_and(|(top, _)| matches!(top, Term::Sum(_))) || plain != term
 }
 
 /// The value where every variable is about `size`.
@@ -59,7 +59,7 @@ pub(super) fn mistake(left: &Term, right: &Term, is_claimed: bool) -> Option<Sli
         _ => Slip::FalseIdentity,
     };
     let slip = named.unwrap_or(by_shape);
-    let is_rewrite = invites_rewriting(left) || invites_rewriting(right);
+    let is_rewrite = invites_rewriting(left, &plain_left) || invites_rewriting(right, &plain_right);
     let is_false = if !other_names.is_subset(&names) && !names.is_subset(&other_names) {
         false
     } else if is_claimed {

@@ -4,24 +4,33 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::compare::{Comparison, Point, are_equal, compare};
-use super::identity;
-use super::reader::{Side, chains};
+use super::reader::{REWRITING, Side, chains};
 use super::simplify::simplified;
 use super::slips::{self, Slip};
+use super::solve::linear_root;
 use super::term::{Term, product, sum};
+use super::{identity, solution};
 use crate::expr::function::Function;
 use crate::expr::{Figure, Mismatch, audit, is_excused};
 use crate::finding::{SHOWN, excerpt, quote};
 use crate::input::limits::EQUALITIES;
 use crate::math::{Exact, ExactExt};
-use crate::text::{Document, Phrases, Token, Tokens, clause_start};
+use crate::text::{Document, Gap, Phrases, Token, Tokens, clause_start};
 
 static POSES_EQUATION: Phrases = Phrases::new(
     "solve+|equation+|set+|let|suppose+|assume+|if|when|whenever|where|given|find|require+|need+|want+|satisf*|condition|constraint|unless|try|test|check|recurrence, for which, such that",
 );
 static LIMITS_IT: Phrases = Phrases::new("when|whenever|if|iff|only|exactly|holds|implies|means|requires|has|at|for");
+static SOLVING: Phrases = Phrases::new("solve+|equation+");
+/// Its symbols may be no ordinary numbers, or its sides only close.
+static OTHER_ALGEBRA: Phrases = Phrases::new(
+    "characteristic|matrix|matrices|idempotent|nilpotent|rotation+|permutation+|quaternion+|approximat*, first|second ?- order, for small|large",
+);
+static HAS_NO_SOLUTION: Phrases = Phrases::new("inconsistent|impossible|contradict*, no ?real solution+");
 static FOR_ALL: Phrases = Phrases::new("identity|always, for all|every|any");
 static CONCLUDES: Phrases = Phrases::new("so|thus|hence|therefore|then|get|gives|have|obtain");
+/// How many tokens before an equality can say what kind it is.
+const NEARBY: usize = 24;
 
 pub(crate) struct Mistake {
     pub slip: Slip,
@@ -56,6 +65,9 @@ struct Known {
     functions: BTreeMap<String, Term>,
     /// Every value that a name is given, anywhere in the text.
     values: Vec<(String, Exact)>,
+    /// The byte at which it first speaks of solving.
+    solves_from: Option<usize>,
+    has_no_solution: bool,
 }
 
 /// Forms of `term` to offer as a correction, best first.
@@ -91,6 +103,10 @@ impl Equality<'_> {
         document.written(&self.tokens[self.sides[side].tokens.clone()])
     }
 
+    fn before(&self) -> &[Token<'_>] {
+        self.tokens.before(self.range().start, NEARBY)
+    }
+
     fn lead(&self) -> &[Token<'_>] {
         let start = self.range().start;
         let from = start - usize::from(self.tokens.is_before(start, ":"));
@@ -113,7 +129,14 @@ impl Equality<'_> {
         let is_solution = |point: &Point<'_>| left.at(point).zip(right.at(point)).is_some_and(|(a, b)| a.meets(&b));
         let latest: Point<'_> = known.values.iter().map(|(name, value)| (name.as_str(), value.clone())).collect();
         let each = known.values.iter().map(|(name, value)| Point::from([(name.as_str(), value.clone())]));
+        // The working of an equation is a column of them, with no words before each.
+        let (start, from) = (self.range().start, self.span().start);
+        let is_working = known.solves_from.is_some_and(|at| at < from)
+            && (start == 0 || self.tokens[start].gap == Gap::Line)
+            && !REWRITING.any(self.before());
         POSES_EQUATION.any(self.lead())
+            || is_working
+            || (known.has_no_solution && self.is_numeric())
             || LIMITS_IT.starts_at(self.tokens, self.range().end)
             || each.chain([latest]).any(|point| is_solution(&point))
     }
@@ -140,18 +163,33 @@ impl Equality<'_> {
         let Comparison::Differ(point, one, other) = compare(&left, &right, tolerance) else { return None };
         let is_claimed =
             second.is_rewrite || FOR_ALL.any(self.lead()) || FOR_ALL.starts_at(self.tokens, self.range().end);
-        if is_excused(document, &self.span()) || (!is_claimed && self.is_posed(known, &left, &right)) {
+        if is_excused(document, &self.span())
+            || OTHER_ALGEBRA.any(self.before())
+            || (!is_claimed && self.is_posed(known, &left, &right))
+        {
             return None;
         }
         let slip = if posed.has_derivative() {
-            // Setting a derivative to zero poses an equation.
-            let is_plain = (is_claimed || !right.is(0)) && right.names().is_subset(&posed.names());
+            // Setting a derivative to zero, or f'(x) to any number, poses an equation.
+            let is_set = right.is(0)
+                || (posed != first.readings[0]
+                    && right.names().is_empty()
+                    && !simplified(left.clone()).names().is_empty());
+            let is_plain = (is_claimed || !is_set) && right.names().is_subset(&posed.names());
             let is_readable = posed.names().iter().all(|name| !name.contains('('))
                 && (posed.names().len() == 1 || is_claimed || !posed.names().contains("y"));
             (is_plain && is_readable).then(|| posed.hardest_rule().unwrap_or(Slip::FalseIdentity))?
         } else {
             identity::mistake(&left, &right, is_claimed)?
         };
+        // A slip tends to leave the sides equal at 0 or ±1. Any other root is what an equation was posed for.
+        if slip == Slip::FalseIdentity
+            && !is_claimed
+            && !REWRITING.any(self.before())
+            && linear_root(&left, &right).is_some_and(|(_, root)| !root.is_zero() && root.magnitude() != Exact::ONE)
+        {
+            return None;
+        }
         let printer = Side::printer(self.sides);
         let values: Vec<String> = point.iter().map(|(name, value)| format!("{name} = {value}")).collect();
         let at = if values.is_empty() { String::new() } else { format!("at {}, ", values.join(", ")) };
@@ -193,6 +231,13 @@ impl Known {
     }
 
     fn learn_function(&mut self, sides: &[Side]) {
+        // A new definition ends the old one, even if it cannot be read.
+        if let [first, _, ..] = sides
+            && let Some(Term::Name(name)) = first.readings.first()
+            && let Some((letter, by)) = name.split_once('(')
+        {
+            self.functions.remove(&format!("{letter}'({by}"));
+        }
         if let [first, second, ..] = sides
             && let (Some(Term::Name(name)), Some(formula)) = (first.readings.first(), second.readings.first())
             && let [by] = formula.names().into_iter().collect::<Vec<_>>()[..]
@@ -240,7 +285,11 @@ pub(crate) fn review(document: &Document<'_>) -> Review {
     let sentences = document.sentences().map(|sentence| sentence.tokens).filter(has_formula);
     let chains: Vec<_> =
         sentences.flat_map(|tokens| chains(tokens, false).into_iter().map(move |sides| (tokens, sides))).collect();
-    let mut known = Known::default();
+    let mut known = Known {
+        solves_from: SOLVING.find(&document.tokens).map(|found| document.tokens[found.start].span().start),
+        has_no_solution: HAS_NO_SOLUTION.any(&document.tokens),
+        ..Known::default()
+    };
     chains.iter().for_each(|(_, sides)| known.learn_value(sides));
 
     let mut review = Review { checked: audit.checked, found: audit.further, ..Review::default() };
@@ -260,6 +309,13 @@ pub(crate) fn review(document: &Document<'_>) -> Review {
             }
         }
         known.learn_function(chain);
+    }
+    let pairs = chains.windows(2).filter(|pair| std::ptr::eq(pair[0].0, pair[1].0));
+    let answers =
+        pairs.take(EQUALITIES).filter_map(|pair| solution::judge(document, pair[0].0, &pair[0].1, &pair[1].1));
+    for outcome in answers {
+        review.checked += 1;
+        review.mistakes.extend(outcome.err());
     }
     review.mistakes.extend(audit.mismatches.iter().map(|mismatch| miscalculation(document, mismatch, &numeric)));
     review.mistakes.sort_by_key(|mistake| mistake.span.start);

@@ -10,6 +10,7 @@ mod reader;
 mod rewrites;
 mod simplify;
 mod slips;
+mod solution;
 mod solve;
 mod term;
 

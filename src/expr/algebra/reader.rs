@@ -15,7 +15,7 @@ use crate::text::{Gap, Kind, Phrases, Token, Tokens, Zone, is_stop_word};
 static REWRITES_TO: Phrases = Phrases::new(
     "simplify+|expand+|reduce+|factor+|factorise+|factorize+|combine+ to|into|as, is the same as, is equivalent|identical to, ≡|\\equiv",
 );
-static REWRITING: Phrases = Phrases::new("simplify+|expand+|factor+|factoris*|factoriz*|distribute+");
+pub(super) static REWRITING: Phrases = Phrases::new("simplify+|expand+|factor+|factoris*|factoriz*|distribute+");
 static EQUALS: Phrases = Phrases::new("=|equals, is equal to");
 static DERIVATIVE: Phrases = Phrases::new("derivative of, differentiate+");
 static WITH_RESPECT_TO: Phrases = Phrases::new("with respect to _");

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::compare::are_equal;
+use super::compare::{Point, are_equal};
 use super::monomial::Monomial;
 use super::term::{Term, product, sum};
 
@@ -157,7 +157,10 @@ fn of_power(base: &Term, exponent: &Term, slips: &mut Slips) {
 
 fn of_pair(first: &Term, second: &Term, slips: &mut Slips) {
     let fraction = |term: &Term| term.fraction().unwrap_or_else(|| (term.clone(), 1.into()));
-    if first.fraction().or(second.fraction()).is_some() {
+    // In 10 - 4 / 2 the slip is in the order, and 4 / 2 is no fraction.
+    let is_fraction =
+        |term: &Term| term.fraction().is_some() && !term.at(&Point::new()).is_some_and(|value| value.exact.is_int());
+    if is_fraction(first) || is_fraction(second) {
         let ((a, b), (c, d)) = (fraction(first), fraction(second));
         let bottoms =
             [sum([b.clone(), d.clone()]), sum([b.clone(), d.clone().negated()]), product([b.clone(), d.clone()])];

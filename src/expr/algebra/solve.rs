@@ -20,6 +20,14 @@ fn quadratic(term: &Term, name: &str) -> Option<[Exact; 3]> {
     are_equal(term, &fitted).then_some([a, b, c])
 }
 
+/// The variable of an equation that comes down to a linear one, and its value.
+pub(super) fn linear_root(left: &Term, right: &Term) -> Option<(String, Exact)> {
+    let difference = sum([left.clone(), right.clone().negated()]);
+    let [name] = difference.names().into_iter().collect::<Vec<_>>()[..] else { return None };
+    let [_, b, c] = quadratic(&difference, name).filter(|[a, ..]| a.is_zero())?;
+    Some((name.to_owned(), (-c).over(&b)?))
+}
+
 fn roots([a, b, c]: [Exact; 3], name: &str, printer: Printer) -> Option<(String, &'static str)> {
     let exactly = |value: Exact| format!("{name} = {}", printer.print(&value.into()));
     if a.is_zero() {
