@@ -214,6 +214,7 @@ fn contradict(one: &Clause<'_>, other: &Clause<'_>) -> bool {
 
 pub(super) fn check(document: &Document<'_>, earlier: &[&str], tally: &mut Tally) {
     let is_discussed = DISCUSSED.any(&document.tokens);
+    let has_cases = is_discussed || document.tokens.has("or|either|if|when|then");
     let needs_premises = CONCLUDES.any(&document.tokens);
     let before: Vec<Document<'_>> = earlier
         .iter()
@@ -227,16 +228,15 @@ pub(super) fn check(document: &Document<'_>, earlier: &[&str], tally: &mut Tally
     let own = all.len();
     all.extend(clauses(document).into_iter().take(MOST_CLAUSES));
     for (at, clause) in all.iter().enumerate().skip(own) {
-        if let Some(other) = all[own..at]
-            .iter()
-            .find(|other| contradict(other, clause))
-            .filter(|_| !is_discussed && !document.tokens.has("or|either|if|when|then"))
-        {
-            tally.fail(
+        match all[own..at].iter().rposition(|other| !has_cases && contradict(other, clause)) {
+            Some(other) if own + other + 1 == at => tally.fail(
                 "The thought asserts a claim and its denial.",
-                &format!("{} … {}", other.written, clause.written),
+                &format!("{} … {}", all[at - 1].written, clause.written),
                 "Keep the one that is true.",
-            );
+            ),
+            // What stands between them, such as "Without the flag,", may change the circumstances.
+            Some(_) => tally.warn("It asserts a claim and, later, its denial. Say when each holds."),
+            None => {}
         }
         match clause.is_conclusion.then(|| infer(&all[..at], clause)).flatten() {
             Some((Form::Valid, _)) => tally.held += 1,
