@@ -17,4 +17,5 @@ mod properties;
 mod reliability;
 mod rules;
 mod stdio;
+mod thinking;
 mod tool_list;
