@@ -6,6 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 HERE: Path = Path(__file__).resolve().parent
+# The cases have no algebra, logic or code.
+THOUGHTS: list[str] = [
+    "(x + 1)^2 - 2(x - 3)/4 = x^2 + 1",
+    "(6x^2 + 3x)/(3x) * y^0\nLet f(x) = x sin(2x). Then f'(x) = 2cos(2x), and d/dx e^x = e^x.",
+    "Solve 2x + 6 = 14, so 2x = 8, so x = 5.",
+    "If it rains, the road is wet. The road is wet. Therefore it rains.",
+    "Well, basically, it loops:\n```c\nwhile (true) { a[i] = f('('); }\n```\n| a | b |\n|---|---|\n| 1 | 2 |",
+]
 
 
 def prose(value: object) -> Iterator[str]:
@@ -29,6 +37,11 @@ def write(target: str, text: str) -> None:
 def main() -> None:
     # The cases are a few sentences each, and the fuzzer is slow to grow past its longest seed.
     write("prose", (HERE.parents[1] / "benchmark" / "answer.md").read_text(encoding="utf-8"))
+    for file in sorted((HERE.parents[1] / "fixtures" / "traps").glob("*.jsonl")):
+        for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+            write("prose", f"{case['question']}\n{case['right']}")
+    for text in THOUGHTS:
+        write("prose", text)
     for file in sorted((HERE.parents[1] / "fixtures" / "cases").rglob("*.jsonl")):
         for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
             tool, arguments = case["tool"], case["arguments"]

@@ -7,6 +7,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     let (first, last) = (lines.first(), lines.last());
     let assumption = json!({"description": first, "confidence": 0.6, "falsification_condition": last});
+    let step = json!({
+        "operation": "step", "question": first, "thought": text, "verify": true, "local_compute": true, "compress": true,
+    });
     for (tool, arguments) in [
         ("check_answer", json!({"text": text, "prompt": first})),
         ("score_response_quality", json!({"response_text": text})),
@@ -16,6 +19,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             "detect_concurrency_patterns",
             json!({"steps": lines, "shared_resources": ["balance"], "protections": last.as_slice()}),
         ),
+        ("scratchpad", step),
+        ("scratchpad", json!({"operation": "step", "thought": text, "verify": true, "domain": "code"})),
+        ("scratchpad", json!({"operation": "spot_check", "question": text, "answer": last})),
+        ("scratchpad", json!({"operation": "challenge", "target_claim": first})),
+        ("scratchpad", json!({"operation": "hint", "expression": first, "reveal_count": 50})),
+        ("scratchpad", json!({"operation": "augment", "text": text})),
+        ("compress", json!({"context": text, "query": last.unwrap_or(&""), "max_tokens": 50})),
     ] {
         ct_mcp::call(tool, arguments).unwrap();
     }
