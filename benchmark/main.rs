@@ -2,10 +2,13 @@
 
 mod checks;
 mod drift;
+mod compress;
+mod documents;
 mod gate;
 mod peer;
 mod round_trip;
 mod timer;
+mod traps;
 
 /// To add a table, write a module and list its function here.
 const TABLES: &[(&str, fn())] = &[
@@ -14,6 +17,8 @@ const TABLES: &[(&str, fn())] = &[
     ("round_trip", round_trip::run),
     ("gate", gate::run),
     ("drift", drift::run),
+    ("traps", traps::run),
+    ("compress", compress::run),
 ];
 
 fn main() {
