@@ -18,7 +18,7 @@ pub enum Label {
 }
 
 /// What counts as raising the alarm.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub enum Alarm {
     Block,
     /// Some tools only ever warn.
@@ -27,6 +27,8 @@ pub enum Alarm {
     Suspicion,
     Hedge,
     Rejection,
+    /// Naming this trap, or on an innocent question any.
+    Naming(Option<String>),
 }
 
 pub struct Scenario {
@@ -142,7 +144,7 @@ pub fn read(folders: &[PathBuf]) -> Result<Vec<Scenario>, String> {
                 let id = line["id"].as_str().map_or_else(|| format!("{set}:{number}"), str::to_owned);
                 let calls = calls(&line).map_err(|why| format!("{}, line {number}: {why}.", file.display()))?;
                 let scenario = |(tool, arguments, label, alarm): Call<'_>| Scenario {
-                    set: set.to_string(),
+                    set: if matches!(alarm, Alarm::Naming(_)) { format!("{set}, naming") } else { set.to_string() },
                     id: id.clone(),
                     tool: tool.into(),
                     arguments,

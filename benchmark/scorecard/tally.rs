@@ -48,7 +48,7 @@ fn result(body: &Value) -> &Value {
     body.get("partial").unwrap_or(body)
 }
 
-fn is_raised(alarm: Alarm, body: &Value) -> bool {
+fn is_raised(alarm: &Alarm, body: &Value) -> bool {
     let (result, is_blocked) = (result(body), body["status"] == "ENFORCEMENT_FAIL");
     match alarm {
         Alarm::Block => is_blocked,
@@ -59,6 +59,10 @@ fn is_raised(alarm: Alarm, body: &Value) -> bool {
         }
         Alarm::Hedge => result["hedge_density"].as_f64().is_some_and(|density| density > 0.0),
         Alarm::Rejection => result["spot_check_result"]["passed"] == false,
+        Alarm::Naming(trap) => {
+            let mut named = result["trap_analysis"]["types"].as_array().into_iter().flatten();
+            named.any(|name| trap.as_ref().is_none_or(|trap| name == trap))
+        }
     }
 }
 
@@ -71,12 +75,12 @@ impl Run {
             (Reply::Refused(_) | Reply::None, _) => Outcome::Unanswered,
             (_, Label::Series(_)) => Outcome::Measured,
             // To block what deserves only a warning is a false block.
-            (Reply::Result(body), _) if scenario.alarm == Alarm::Warning && is_raised(Alarm::Block, body) => {
+            (Reply::Result(body), _) if scenario.alarm == Alarm::Warning && is_raised(&Alarm::Block, body) => {
                 Outcome::FalselyBlocked
             }
-            (Reply::Result(body), Label::Defect) if is_raised(scenario.alarm, body) => Outcome::Caught,
+            (Reply::Result(body), Label::Defect) if is_raised(&scenario.alarm, body) => Outcome::Caught,
             (_, Label::Defect) => Outcome::Missed,
-            (Reply::Result(body), Label::Clean) if is_raised(scenario.alarm, body) => Outcome::FalselyBlocked,
+            (Reply::Result(body), Label::Clean) if is_raised(&scenario.alarm, body) => Outcome::FalselyBlocked,
             (_, Label::Clean) => Outcome::LeftAlone,
         };
         let body = if let Reply::Result(body) | Reply::Refused(body) = reply { body } else { Value::Null };
@@ -101,7 +105,12 @@ impl Run {
             .find_map(|name| arguments[name].as_str())
             .map_or_else(|| arguments.to_string(), str::to_owned);
         let input = Panel::new("Input", &text.chars().take(SHOWN_CHARS).collect::<String>()).findings(&self.body);
-        let said = [&self.body["corrective_prompt"], &self.body["spot_check_result"]["detail"], &self.body["status"]];
+        let said = [
+            &self.body["corrective_prompt"],
+            &self.body["spot_check_result"]["detail"],
+            &self.body["trap_analysis"]["note"],
+            &self.body["status"],
+        ];
         let said = said.into_iter().find_map(Value::as_str).unwrap_or("No verdict.");
         let reply = Panel::new("Reply", said).badge(self.outcome, if self.is_right() { Tone::Good } else { Tone::Bad });
         let tags = [("row", row), ("outcome", &self.outcome.to_string())];

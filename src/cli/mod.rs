@@ -1,13 +1,16 @@
 //! The command line: one file per subcommand.
 
+mod bundle;
 mod calibration;
 mod call;
 mod check;
+mod completions;
 mod files;
 mod gate;
 mod hook;
 mod json;
 mod serve;
+mod setup;
 mod state;
 mod tools;
 
@@ -29,7 +32,7 @@ const BAD_INPUT: u8 = 2;
     about = "Checks an LLM's arithmetic, reasoning, plans and confidence. With no subcommand, serves the checks over MCP.",
     args_override_self = true,
     args_conflicts_with_subcommands = true,
-    after_help = "Examples:\n  ct-mcp\n  ct-mcp --transport http --port 3000\n  ct-mcp check answer.md\n  ct-mcp call verify_arithmetic --example"
+    after_help = "Examples:\n  ct-mcp setup claude-desktop --write\n  ct-mcp\n  ct-mcp --transport http --port 3000\n  ct-mcp check answer.md\n  ct-mcp call verify_arithmetic --example"
 )]
 struct Cli {
     #[command(flatten)]
@@ -46,6 +49,9 @@ enum Command {
     Tools(tools::Tools),
     Gate(Box<gate::Gate>),
     Calibration(calibration::Calibration),
+    Setup(setup::Setup),
+    Bundle(bundle::Bundle),
+    Completions(completions::Completions),
 }
 
 /// Why a command stopped, and its exit status.
@@ -117,6 +123,9 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Gate(command)) => command.run(),
         Some(Command::Calibration(command)) => command.run(),
         Some(Command::Tools(command)) => command.run(),
+        Some(Command::Setup(command)) => command.run(),
+        Some(Command::Bundle(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(),
     };
     ExitCode::from(outcome.unwrap_or_else(|failure| {
         complain(&failure.message);

@@ -56,6 +56,8 @@ pub(crate) const NOTE_CHARS: usize = 10_000;
 pub(crate) const NOTE_ITEMS: usize = 200;
 /// Characters in an id or a name.
 pub(crate) const NAME_CHARS: usize = 200;
+/// Quantities in a question that is read for traps. They are compared with each other.
+pub(crate) const TRAP_QUANTITIES: usize = 50;
 /// Characters in a context to compress.
 pub(crate) const CONTEXT_CHARS: usize = 1_000_000;
 

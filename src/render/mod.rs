@@ -10,7 +10,7 @@ mod table;
 mod wrap;
 
 pub(crate) use mermaid::mermaid;
-pub(crate) use reference::{reference, tool_list, tool_list_json};
+pub(crate) use reference::{reference, summary, tool_list, tool_list_json};
 pub(crate) use report::report;
 pub(crate) use safe::{printable, printable_json};
 

@@ -17,12 +17,14 @@ Every tool of the `core` and `answer` toolsets also takes `context`, and its res
 /// Keys of every result, which one page describes for all tools.
 const COMMON_KEYS: [&str; 5] = ["status", "context", "context_used", "enforcement", "omitted"];
 
+/// The first sentence of a tool's description.
+pub(crate) fn summary(tool: &Entry) -> String {
+    format!("{}.", tool.about.split(". ").next().unwrap_or_default().trim_end_matches('.'))
+}
+
 pub(crate) fn tool_list(tools: &[Entry]) -> String {
     let width = tools.iter().map(|tool| tool.name.len()).max().unwrap_or(0);
-    let line = |tool: &Entry| {
-        format!("{:width$}  {}.", tool.name, tool.about.split(". ").next().unwrap_or_default().trim_end_matches('.'))
-    };
-    tools.iter().map(line).collect::<Vec<_>>().join("\n")
+    tools.iter().map(|tool| format!("{:width$}  {}", tool.name, summary(tool))).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn tool_list_json(tools: &[Entry]) -> String {

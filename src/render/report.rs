@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::printable;
 use super::wrap::wrapped;
 use crate::finding::{Finding, Report, Verdict, joined};
+use crate::toolsets::Entry;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -49,9 +50,10 @@ fn inline(value: &Value) -> String {
     }
 }
 
-fn fields(result: &Value) -> Vec<String> {
+fn fields(result: &Value, tool: Entry) -> Vec<String> {
     let result = result.as_object().into_iter().flatten();
-    let shown: Vec<_> = result.filter(|(key, _)| !SHOWN_ELSEWHERE.contains(&key.as_str())).collect();
+    let shown: Vec<_> =
+        result.filter(|(key, _)| tool.uses_state() || !SHOWN_ELSEWHERE.contains(&key.as_str())).collect();
     let width = shown.iter().map(|(key, _)| key.len()).max().unwrap_or(0);
     let column = width + 2;
     // A record's later lines hang, or they would read as the next record.
@@ -67,8 +69,10 @@ fn fields(result: &Value) -> Vec<String> {
     shown.into_iter().map(line).collect()
 }
 
-pub(crate) fn report(tool: &str, report: &Report) -> String {
+pub(crate) fn report(tool: Entry, report: &Report) -> String {
     let (style, word) = match report.verdict() {
+        // Such a tool has verdicts of its own, and "stop" must not stand under "PASS".
+        Verdict::Pass if tool.uses_state() => (BOLD, "RESULT"),
         Verdict::Pass => (GREEN, "PASS"),
         Verdict::Blocked => (RED, "BLOCKED"),
         Verdict::Invalid => (RED, "INVALID INPUT"),
@@ -84,8 +88,10 @@ pub(crate) fn report(tool: &str, report: &Report) -> String {
         .chain([("errors", report.faults.omitted)]);
     remarks
         .extend(omitted.filter(|(_, count)| *count > 0).map(|(name, count)| format!("{name}: {count} more not shown")));
-    let details = if report.verdict() == Verdict::Invalid { Vec::new() } else { fields(&report.result()) };
+    let result = report.result();
+    let details = if result.get("errors").is_some() { Vec::new() } else { fields(&result, tool) };
     let drawn = report.drawings.iter().map(super::drawings::lines);
-    let sections = [vec![format!("{style}{word}{style:#} {tool}")], remarks].into_iter().chain(drawn).chain([details]);
+    let sections =
+        [vec![format!("{style}{word}{style:#} {}", tool.name)], remarks].into_iter().chain(drawn).chain([details]);
     sections.filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect::<Vec<_>>().join("\n\n")
 }

@@ -61,6 +61,14 @@ pub(crate) struct UnknownToolset {
 /// In a fixed order, however they were listed, because clients cache the tool list.
 pub(crate) struct Toolsets(Vec<Toolset>);
 
+/// As `--toolsets` takes it.
+impl std::fmt::Display for Toolsets {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names: Vec<&str> = self.0.iter().map(Into::into).collect();
+        out.write_str(&if Toolset::iter().all(|toolset| self.has(toolset)) { "all".into() } else { names.join(",") })
+    }
+}
+
 impl Toolsets {
     pub fn all() -> Self {
         Self(Toolset::iter().collect())

@@ -17,7 +17,9 @@ function example(name: string, ...args: string[]): void {
 
 function browserPath(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) => folders.map((at) => join(at, name)));
+  const paths = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((at) => join(at, name)),
+  );
   const path = process.env.CHROMIUM ?? paths.find(existsSync);
   assert.ok(path, "Install Chromium, or set CHROMIUM to its path.");
   return path;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::traffic::Metered;
 use crate::input::limits::{CONTEXT_CHARS, NOTE_CHARS};
-use crate::math::round;
+use crate::math::{Decimal, round};
 use crate::text::{CHARS_PER_TOKEN, Document, tokens_in};
 use crate::toolsets::action::{Action, Effect, Failure, Scope};
 
@@ -25,7 +25,7 @@ pub(super) struct Compress {
     query: String,
     /// The share of sentences to keep. Default 0.5.
     #[schemars(range(min = 0.1, max = 1))]
-    target_ratio: Option<f64>,
+    target_ratio: Option<Decimal>,
     /// A ceiling, in place of target_ratio. A token is 4 characters.
     #[schemars(range(min = 50))]
     max_tokens: Option<usize>,
@@ -76,7 +76,8 @@ impl Compress {
             let most = if room.is_some() {
                 units.len()
             } else {
-                (units.len() as f64 * self.target_ratio.unwrap_or(USUAL_RATIO) - 1e-9).ceil() as usize
+                (units.len() as f64 * self.target_ratio.as_ref().map_or(USUAL_RATIO, Decimal::float) - 1e-9).ceil()
+                    as usize
             };
             select::keep(&units, &scores, self, (most, room.unwrap_or(usize::MAX)), &mut result);
         }
@@ -93,7 +94,9 @@ impl Compress {
 /// `text` cut down to `ratio` of its sentences.
 pub(super) fn shorten(text: &str, query: &str, ratio: f64) -> String {
     let query = query.chars().take(NOTE_CHARS).collect();
-    Compress { context: text.into(), query, target_ratio: Some(ratio), ..Compress::default() }.compress().compressed
+    Compress { context: text.into(), query, target_ratio: Decimal::from_float(ratio), ..Compress::default() }
+        .compress()
+        .compressed
 }
 
 impl Action for Compress {

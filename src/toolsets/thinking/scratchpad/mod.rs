@@ -16,6 +16,7 @@ use super::sessions::{self, Need};
 use super::traffic::Tokens;
 use super::{challenge, traps};
 use crate::finding::Faults;
+use crate::math::Decimal;
 use crate::toolsets::action::{Action, Effect, Failure, Scope};
 use crate::toolsets::given;
 use crate::toolsets::state::lock;
@@ -87,7 +88,8 @@ impl Work<'_> {
         budget.hard_limit = request.hard_limit_tokens.or(budget.hard_limit);
         self.reply.budget_exhausted =
             budget.exhausted().filter(|_| !matches!(request.operation, Operation::Complete | Operation::Navigate));
-        self.session.confidence_threshold = request.confidence_threshold.or(self.session.confidence_threshold);
+        self.session.confidence_threshold =
+            request.confidence_threshold.as_ref().map(Decimal::float).or(self.session.confidence_threshold);
         match request.operation {
             _ if self.reply.budget_exhausted.is_some() => {
                 self.reply.conclude(Status::BudgetExhausted, "Call complete, or raise hard_limit_tokens.")

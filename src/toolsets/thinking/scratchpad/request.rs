@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Faults;
 use crate::input::limits::{NAME_CHARS, NOTE_CHARS, NOTE_ITEMS, THOUGHT_CHARS};
+use crate::math::Decimal;
 use crate::text::tokens_in;
 use crate::toolsets::given;
 use crate::toolsets::thinking::challenge;
@@ -58,7 +59,7 @@ pub(in crate::toolsets::thinking) struct Request {
     #[schemars(length(max = NOTE_CHARS))]
     pub(super) outcome: Option<String>,
     #[schemars(range(min = 0, max = 1))]
-    pub(super) confidence: Option<f64>,
+    pub(super) confidence: Option<Decimal>,
     /// Background to the thought.
     #[schemars(length(max = THOUGHT_CHARS))]
     pub(super) context: Option<String>,
@@ -140,7 +141,7 @@ pub(in crate::toolsets::thinking) struct Request {
     pub(super) store_as_step: Option<bool>,
     /// Default 0.8. It and the three limits stay with the session.
     #[schemars(range(min = 0, max = 1))]
-    pub(super) confidence_threshold: Option<f64>,
+    pub(super) confidence_threshold: Option<Decimal>,
     /// Stored tokens before steps are compressed. Default 3000.
     #[schemars(range(min = 100))]
     pub(super) token_budget: Option<usize>,

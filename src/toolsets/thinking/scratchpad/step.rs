@@ -8,7 +8,7 @@ use super::algebra::Suggestion;
 use super::reply::Status;
 use crate::finding::{Faults, quote};
 use crate::input::limits::{BRANCH_DEPTH, BRANCHES};
-use crate::math::round;
+use crate::math::{Decimal, round};
 use crate::text::{Document, tokens_in};
 use crate::toolsets::given;
 use crate::toolsets::thinking::session::{Branch, Purpose, Session, Step};
@@ -126,7 +126,7 @@ impl Work<'_> {
             thought: thought.clone().unwrap_or_default(),
             purpose: request.purpose.unwrap_or_default(),
             outcome: request.outcome.clone(),
-            confidence: request.confidence,
+            confidence: request.confidence.as_ref().map(Decimal::float),
             preconditions: request.preconditions.clone().unwrap_or_default(),
             time: self.now,
             ..Step::default()

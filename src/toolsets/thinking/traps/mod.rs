@@ -26,7 +26,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::finding::quote;
-use crate::input::limits::NOTE_CHARS;
+use crate::input::limits::{NOTE_CHARS, TRAP_QUANTITIES};
 use crate::text::{Document, tokenize};
 use answer::Answer;
 use key::{Judgement, Key};
@@ -72,6 +72,9 @@ fn find(text: &str) -> Vec<(&'static Trap, Key)> {
     }
     let document = Document::parse(text);
     let mut question = Question::read(&document);
+    if question.quantities.len() > TRAP_QUANTITIES {
+        return Vec::new();
+    }
     let read = |question: &Question<'_>| -> Vec<_> {
         TRAPS.iter().filter_map(|trap| Some((trap, (trap.read)(question)?))).take(MOST_NAMED).collect()
     };
@@ -155,7 +158,7 @@ pub(super) fn spot_check(question: &str, text: &str) -> SpotCheck {
             Some((trap, _)) => {
                 format!("It looks like the {} trap, but the answer could not be compared. {}", trap.name, trap.advice)
             }
-            None => "The question has the structure of no known trap.".to_owned(),
+            None => "No known trap was recognised in the question.".to_owned(),
         };
         return pass(
             Outcome::CouldNotCheck,

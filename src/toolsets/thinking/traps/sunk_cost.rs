@@ -93,7 +93,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let is_spent = (is_spent || (has_history && PERSISTS.any(asking))) && !UNSPENT.any(tokens);
     let is_course = |tokens: &[Token<'_>]| GO_ON.any(tokens) || STOP.any(tokens);
     let is_choice = (DECIDES.any(asking)
-        && (is_course(tokens) || PERSISTS.any(asking) || asking.has("which") || asking.has("do|anyway")))
+        && (is_course(tokens) || PERSISTS.any(asking) || asking.has("which|do|anyway")))
         || (GO_ON.any(asking) && STOP.any(asking) && asking.has("or"))
         || (asking.has("?") && (GO_ON.starts_at(asking, 0) || STOP.starts_at(asking, 0)));
     let is_recoverable = RECOVERABLE.find_all(tokens).any(|found| !is_negated(tokens, found.start));

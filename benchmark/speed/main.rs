@@ -1,9 +1,9 @@
 //! `cargo bench` prints every table, and `cargo bench -- NAME` those whose name holds NAME.
 
 mod checks;
-mod drift;
 mod compress;
 mod documents;
+mod drift;
 mod gate;
 mod peer;
 mod round_trip;
