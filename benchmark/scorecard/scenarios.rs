@@ -54,7 +54,7 @@ fn case<'a>(tool: &'a str, line: &Value) -> Option<Call<'a>> {
         (Some("INVALID"), _) => (Label::Malformed, Alarm::Block),
         (Some("ENFORCEMENT_FAIL"), _) => (Label::Defect, Alarm::Block),
         (_, Some(drifts)) => (labelled(drifts), Alarm::Drift),
-        _ if expect["warned"] == true => (Label::Defect, Alarm::Warning),
+        (Some("PASS"), _) if expect["warned"] == true => (Label::Defect, Alarm::Warning),
         (Some("PASS"), _) => (Label::Clean, Alarm::Block),
         _ => return None,
     };
@@ -103,12 +103,11 @@ fn calls(line: &Value) -> Result<Vec<Call<'_>>, String> {
                 Alarm::Rejection,
             )
         };
-        line["tempting"]
-            .as_str()
-            .map(|answer| check(answer, Label::Defect))
-            .into_iter()
-            .chain([check(text("right")?, Label::Clean)])
-            .collect()
+        let trap = line["trap"].as_str().map(str::to_owned);
+        let step = json!({"operation": "step", "question": question, "thought": "I will read the question."});
+        let naming = line.get("trap").map(|_| ("scratchpad", step, labelled(trap.is_some()), Alarm::Naming(trap)));
+        let tempting = line["tempting"].as_str().map(|answer| check(answer, Label::Defect));
+        [tempting, Some(check(text("right")?, Label::Clean)), naming].into_iter().flatten().collect()
     } else if line
         .as_object()
         .is_some_and(|fields| has("text") && fields.keys().all(|name| name == "id" || name == "text"))

@@ -48,7 +48,7 @@ fn every_documented_format_is_read() {
         json!({"question": question, "tempting": "$0.10", "right": "$0.05"}),
         json!({"id": "plain", "text": "The sky is blue."}),
         json!({"tool": "detect_drift", "arguments": {}, "expect": {"outcome": "INVALID"}}),
-        json!({"sequence": [[1; 20], [9; 20]].concat(), "change_points": {"a": [20], "b": [21, 35]}}),
+        json!({"sequence": ([[1; 20], [9; 20]].concat()), "change_points": {"a": [20], "b": [21, 35]}}),
     ];
     let (report, _) = score(&lines, None).unwrap();
     let row = report["sections"][0]["table"]["rows"][0].to_string();
@@ -89,4 +89,20 @@ fn another_server_is_scored_even_if_it_hangs() {
     assert!(section["source"].as_str().unwrap().starts_with("blocker 9. 3 scenarios"), "{section}");
     assert_eq!([&figure(&report, "set.caught")["rate"], &figure(&report, "set.falsely_blocked")["rate"]], [0.5, 1.0]);
     assert_eq!(section["table"]["rows"][0][5], "1");
+}
+
+#[test]
+fn the_manuals_second_command_scores_the_fixtures_and_the_unseen_questions() {
+    let out = tempfile::tempdir().unwrap();
+    let summary =
+        run(&Options::parse_from(["scorecard", "--data", "benchmark/unseen", "--out", out.path().to_str().unwrap()]))
+            .unwrap();
+    for row in [
+        "- All: defects caught: 100%",
+        "- All: controls falsely blocked: 0% (0 of",
+        "| detect_drift |",
+        "| traps, naming |",
+    ] {
+        assert!(summary.contains(row), "{row} is not in {summary}");
+    }
 }

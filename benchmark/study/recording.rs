@@ -110,6 +110,7 @@ impl Recording {
 
     /// Opens a recording to add to, and makes it if need be. `manifest` takes the date of one that exists.
     pub fn resume(folder: &Path, manifest: &mut Manifest) -> Result<Self, String> {
+        let mut packs = Vec::new();
         if folder.join(MANIFEST).exists() {
             let (old, _) = Self::open(folder)?;
             if (&old.model, old.is_scripted) != (&manifest.model, manifest.is_scripted)
@@ -121,14 +122,9 @@ impl Recording {
                 ));
             }
             manifest.date = old.date;
-            // Packs of other protocols stay, or what was paid for could no longer be replayed.
-            let kept: Vec<Pack> = old
-                .packs
-                .into_iter()
-                .filter(|pack| manifest.packs.iter().all(|new| new.protocol() != pack.protocol()))
-                .collect();
-            manifest.packs.extend(kept);
-            manifest.packs.sort_by_key(Pack::protocol);
+            // Packs of other protocols stay on record, or what was paid for could no longer be replayed.
+            packs = old.packs;
+            packs.retain(|pack| manifest.packs.iter().all(|new| new.protocol() != pack.protocol()));
         }
         let path = folder.join(EXCHANGES);
         let failed = |error: std::io::Error| format!("Cannot write {}: {error}.", path.display());
@@ -144,7 +140,11 @@ impl Recording {
             // Its last line may lack its end, and a blank line does no harm.
             file.write_all(b"\n").map_err(failed)?;
         }
-        files::write(&folder.join(MANIFEST), format!("{:#}\n", json!(manifest)))?;
+        let mut all: Vec<&Pack> = manifest.packs.iter().chain(&packs).collect();
+        all.sort_by_key(|pack| pack.protocol());
+        let mut saved = json!(manifest);
+        saved["packs"] = json!(all);
+        files::write(&folder.join(MANIFEST), format!("{saved:#}\n"))?;
         Ok(Self { responses, file: Some(file) })
     }
 

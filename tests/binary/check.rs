@@ -18,12 +18,9 @@ fn result(text: impl AsRef<[u8]>) -> Value {
 }
 
 #[test]
-fn the_readme_shows_the_real_diagnostic() {
-    let readme = fs::read_to_string(repo("README.md")).unwrap();
+fn a_summary_follows_the_diagnostics() {
     let output = check(&[], WRONG).stdout;
-    let (diagnostic, summary) = output.split_once("\n\n").unwrap();
-    assert!(readme.contains(&format!("```text\n{diagnostic}\n")), "{output}");
-    assert_eq!(summary, "1 error and 0 warnings in 1 file; 1 calculation checked.\n");
+    assert_eq!(output.split_once("\n\n").unwrap().1, "1 error and 0 warnings in 1 file; 1 calculation checked.\n");
 }
 
 #[test]

@@ -70,3 +70,31 @@ fn the_sample_replays_to_the_same_bytes() {
         .map(|desk| (desk.report(&[&["replay", sample]]).unwrap().page, desk.read("out/report.json")));
     assert!(first == second && first.0.contains("Replayed from live replies"));
 }
+
+#[test]
+fn another_protocol_adds_to_a_recording_without_running_the_first_again() {
+    let (desk, endpoint) = (Desk::new(), Endpoint::start(|_, _| say("No idea.")));
+    let [first, second] =
+        ["gate", "numbers"].map(|protocol| desk.record(&endpoint, &["--protocol", protocol, "--limit", "1"]).unwrap());
+    assert!(first.figure("released").is_some() && second.figure("released").is_none());
+    let both = desk.replay(&[]).unwrap();
+    assert_eq!([both.rate("released"), both.rate("right_at_first")], [[0, 1], [0, 1]]);
+}
+
+#[test]
+fn the_manuals_commands_work() {
+    let (desk, endpoint) = (Desk::new(), Endpoint::start(|_, _| say("No idea.")));
+    let commands =
+        include_str!("../../../docs/studies.md").lines().filter_map(|line| line.split_once("--example study -- "));
+    for (_, command) in commands {
+        let moved = |word: &str| match word {
+            "my-run" | "sheet.csv" | "target/study" => desk.path(word),
+            _ if word.starts_with("http") => endpoint.url.clone(),
+            _ => word.to_owned(),
+        };
+        let out = (!command.contains("--out")).then(|| ["--out".to_owned(), desk.path("out")]);
+        let words: Vec<String> = command.split(' ').map(moved).chain(out.into_iter().flatten()).collect();
+        desk.run(&[&words.iter().map(String::as_str).collect::<Vec<_>>()]).unwrap();
+    }
+    assert!(desk.read("out/report.html").contains("not scored"));
+}

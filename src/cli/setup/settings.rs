@@ -24,6 +24,10 @@ pub(super) struct Change {
 }
 
 fn parse(text: &str, allows_comments: bool) -> Result<CstRootNode, String> {
+    // The editing parser takes comments whatever it is told.
+    if !allows_comments && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        return Err(format!("it is not valid JSON ({error})"));
+    }
     let options = ParseOptions {
         allow_comments: allows_comments,
         allow_trailing_commas: allows_comments,
