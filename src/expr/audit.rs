@@ -106,9 +106,12 @@ impl Mismatch {
         }
     }
 
-    /// `claim` beside the nearest of the `readings`.
+    /// `claim` beside the nearest of the `readings`. Nearness is a ratio, or a tiny reading would always be near.
     pub(super) fn of(claim: &Amount, readings: &[Value], written: Range<usize>) -> Option<Self> {
-        let nearest = readings.iter().min_by_key(|reading| reading.exact.distance(&claim.number))?;
+        let nearest = readings.iter().min_by_key(|reading| {
+            let distance = reading.exact.distance(&claim.number);
+            (distance.over(&(reading.exact.magnitude() + claim.number.magnitude())), distance)
+        })?;
         Some(Self::numbers(claim.span.clone(), written, claim.number.clone(), nearest.exact.clone()))
     }
 }
