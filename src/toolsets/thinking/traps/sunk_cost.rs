@@ -105,7 +105,7 @@ fn read(question: &Question<'_>) -> Option<Key> {
     let should_go_on =
         computed.as_ref().map(|(pays, _)| *pays).or((DISLIKED.any(tokens) && !has_prospects).then_some(false));
     let asked = question.asked();
-    let yes_means = (!asked.has("or") && !(GO_ON.any(asked) && STOP.any(asked))).then(|| !STOP.any(asked));
+    let yes_means = (!(asked.has("or") || GO_ON.any(asked) && STOP.any(asked))).then(|| !STOP.any(asked));
     let spent = question
         .of_kind(Kind::Money)
         .find(|amount| SPENT.any(question.own_words(amount)))
