@@ -51,7 +51,7 @@ impl Toolset {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("There is no toolset {name}.{hint} Give --toolsets or CT_MCP_TOOLSETS any of {known}, separated by commas.")]
+#[error("There is no toolset {name}.{hint} Give any of {known}, separated by commas.")]
 pub(crate) struct UnknownToolset {
     name: String,
     hint: String,
@@ -74,10 +74,14 @@ impl Toolsets {
         Self(Toolset::iter().collect())
     }
 
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Toolset::iter().map(Into::into).chain(["all"])
+    }
+
     pub fn parse(list: &str) -> Result<Self, UnknownToolset> {
         let list = list.to_lowercase();
         let names: Vec<&str> = list.split([',', ' ']).filter(|name| !name.is_empty()).collect();
-        let known: Vec<&str> = Toolset::iter().map(Into::into).chain(["all"]).collect();
+        let known: Vec<&str> = Self::names().collect();
         if let Some(name) = names.iter().find(|name| !known.contains(name)) {
             return Err(UnknownToolset {
                 name: quote(name),
