@@ -33,7 +33,7 @@ fn the_shell_examples_run() {
             .retain(|block| NEEDS_MORE.iter().all(|part| !block.contains(part)) && (has_jq || !block.contains("jq ")));
         let home = tempfile::tempdir().unwrap();
         let envelope = json!({"schema_version": "orchestrator_v0", "answer_text": "Fine.", "contracts": {}, "mode": "strict", "review_context": {"iteration_number": 1, "prior_failures": []}});
-        ["envelope.json", "draft.json", "envelopes.jsonl"]
+        ["envelope.json", "envelopes.jsonl"]
             .iter()
             .for_each(|name| fs::write(home.path().join(name), envelope.to_string()).unwrap());
         let mut shell = Command::new("sh");

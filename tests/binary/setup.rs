@@ -203,3 +203,51 @@ fn each_shell_gets_completions() {
     }
     assert_eq!(cli(&["completions", "csh"], "").code, 2);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn bash_completes_after_a_subcommand() {
+    let home = Home::new();
+    let script = home.put("ct-mcp.bash", cli(&["completions", "bash"], "").stdout);
+    let complete = r#"source "$0"; COMP_WORDS=(ct-mcp "$@"); COMP_CWORD=$#
+        _ct__mcp ct-mcp "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
+    for (typed, offered) in [
+        ("set", "setup"),
+        ("setup cur", "cursor"),
+        ("setup cursor --w", "--write"),
+        ("setup cursor --toolsets th", "thinking"),
+        ("call verify_", "verify_arithmetic"),
+    ] {
+        let mut bash = std::process::Command::new("bash");
+        let output = bash.args(["-c", complete]).arg(&script).args(typed.split(' ')).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered, "{typed}: {output:?}");
+    }
+}
+
+#[test]
+fn both_entries_follow_a_binary_that_has_moved() {
+    let home = Home::new();
+    let entry = json!({"command": "/old/ct-mcp-0.1.0", "args": ["--toolsets", "all"]});
+    let servers = home.put(".claude.json", json!({"mcpServers": {"ct-mcp": entry}}).to_string());
+    assert_eq!(home.setup(&["claude-code", "--write"]).code, 0);
+    assert!(!home.0.path().join(".claude").exists());
+    assert_eq!(read(&servers)["mcpServers"]["ct-mcp"]["args"], entry["args"]);
+
+    let hook = json!({"hooks": [{"type": "command", "command": "/old/ct-mcp-0.1.0 hook"}]});
+    let hooks = home.put(".claude/settings.json", json!({"hooks": {"Stop": [hook]}}).to_string());
+    assert_eq!(home.setup(&["claude-code", "--write"]).code, 0);
+    let groups = &read(&hooks)["hooks"]["Stop"];
+    assert!(items(groups).len() == 1 && !groups.to_string().contains("/old/"), "{groups}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_the_binary_is_what_is_recorded() {
+    let home = Home::new();
+    let link = home.0.path().join("ct-mcp");
+    std::os::unix::fs::symlink(BINARY, &link).unwrap();
+    let mut command = std::process::Command::new("ct-mcp");
+    let output = command.args(["setup", "cursor"]).envs(["HOME", "PATH"].map(|name| (name, home.0.path()))).output();
+    let printed: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert_eq!(printed["mcpServers"]["ct-mcp"]["command"], link.to_str().unwrap());
+}

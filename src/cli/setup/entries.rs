@@ -7,9 +7,10 @@ use super::clients::Client;
 const NAME: &str = "ct-mcp";
 const TOOLSETS: &str = "--toolsets";
 
-/// Whether a command is some copy of this program.
+/// Whether a command is some copy of this program, such as `ct-mcp.exe` or `ct-mcp-0.1.0`.
 fn is_ours(command: &str) -> bool {
-    command.rsplit(['/', '\\']).next().is_some_and(|name| name.trim_end_matches(".exe") == NAME)
+    let suffix = command.rsplit(['/', '\\']).next().and_then(|name| name.trim_end_matches(".exe").strip_prefix(NAME));
+    suffix.is_some_and(|suffix| suffix.is_empty() || suffix.contains(|c: char| c.is_ascii_digit()))
 }
 
 fn text(object: &CstObject, key: &str) -> Option<String> {
@@ -71,6 +72,17 @@ pub(super) fn add_server(root: &CstObject, client: Client, binary: &str, toolset
     set(&entry, "args", arguments)
 }
 
+/// Our Stop hook and the words of its command, if the file has one.
+pub(super) fn earlier_hook(root: &CstObject, path: &str) -> Option<(CstObject, Vec<String>)> {
+    let groups = root.object_value("hooks")?.array_value("Stop")?;
+    let lists = groups.elements().into_iter().filter_map(|group| group.as_object()?.array_value("hooks"));
+    lists.flat_map(|list| list.elements()).filter_map(|hook| hook.as_object()).find_map(|hook| {
+        let words = shlex::split(&text(&hook, "command")?)?;
+        matches!(&words[..], [program, first, ..] if (program == path || is_ours(program)) && first == "hook")
+            .then_some((hook, words))
+    })
+}
+
 pub(super) fn add_hook(root: &CstObject, binary: &str) -> Result<(), String> {
     // A shell runs it, and on Windows that is Git Bash.
     let path = if cfg!(windows) { binary.replace('\\', "/") } else { binary.to_owned() };
@@ -81,13 +93,7 @@ pub(super) fn add_hook(root: &CstObject, binary: &str) -> Result<(), String> {
     let hooks = object_in(root, "hooks")?;
     require_once(&hooks, "Stop")?;
     let groups = hooks.array_value_or_create("Stop").ok_or("its \"Stop\" is not a list")?;
-    let lists = groups.elements().into_iter().filter_map(|group| group.as_object()?.array_value("hooks"));
-    let earlier = lists.flat_map(|list| list.elements()).filter_map(|hook| hook.as_object()).find_map(|hook| {
-        let words = shlex::split(&text(&hook, "command")?)?;
-        matches!(&words[..], [program, first, ..] if (*program == path || is_ours(program)) && first == "hook")
-            .then_some((hook, words))
-    });
-    match earlier {
+    match earlier_hook(root, &path) {
         // What follows the program may be shell syntax, so only a plain command is pointed at this binary.
         Some((hook, words))
             if words[0] != path && words[2..].iter().all(|word| !word.contains(['|', '&', ';', '>', '<', '$'])) =>

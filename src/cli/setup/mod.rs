@@ -6,7 +6,7 @@ mod entries;
 mod settings;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use super::{Outcome, print};
 use crate::render::printable;
@@ -26,7 +26,7 @@ pub(super) struct Setup {
     /// Merge the entry into the client's file, after making a backup
     #[arg(long)]
     write: bool,
-    /// The toolsets to serve, separated by commas: core, answer, thinking, discipline or all [default: core]
+    /// The toolsets to serve, separated by commas: core, answer, thinking, discipline or all [default: as before, or core]
     #[arg(long, value_name = "LIST")]
     toolsets: Option<String>,
     /// For claude-code: also check every answer, with a Stop hook
@@ -34,12 +34,24 @@ pub(super) struct Setup {
     hook: bool,
 }
 
+/// The path that the user ran. A package manager's link outlives the version that it points to.
+fn as_invoked(real: &Path) -> Option<PathBuf> {
+    let (name, real) = (PathBuf::from(std::env::args_os().next()?), real.canonicalize().ok()?);
+    let search = std::env::var_os("PATH").unwrap_or_default();
+    let places = std::env::split_paths(&search).map(|folder| folder.join(&name)).chain([name.clone()]);
+    places.filter_map(|path| std::path::absolute(path).ok()).find(|path| {
+        path.components().all(|part| part != Component::ParentDir) && path.canonicalize().is_ok_and(|path| path == real)
+    })
+}
+
 /// Desktop apps do not get the shell's PATH, so they need the whole path.
 fn binary() -> Result<String, String> {
     let path = std::env::current_exe()
         .and_then(std::path::absolute)
         .map_err(|error| format!("Cannot find this binary: {error}."))?;
-    path.into_os_string()
+    as_invoked(&path)
+        .unwrap_or(path)
+        .into_os_string()
         .into_string()
         .map_err(|_| "This binary's path is not Unicode, so JSON cannot hold it. Move it.".into())
 }
@@ -93,8 +105,13 @@ impl Setup {
         let server: Edit<'_> = &|root| entries::add_server(root, self.client, &binary, toolsets.as_deref());
         let hook: Edit<'_> = &|root| entries::add_hook(root, &binary);
         let mut files = vec![(self.client.servers_file().map_err(homeless)?, server)];
-        if self.hook {
-            files.push((clients::hooks_file().map_err(homeless)?, hook));
+        if self.client == Client::ClaudeCode {
+            // An earlier hook must follow the binary too, or it would be left dead.
+            let file = clients::hooks_file().map_err(homeless)?;
+            let has_hook: Edit<'_> = &|root| entries::earlier_hook(root, &binary).map(drop).ok_or_else(String::new);
+            if self.hook || self.write && Change::plan(&file, false, has_hook).is_ok() {
+                files.push((file, hook));
+            }
         }
         if self.write { self.write(&files) } else { self.show(&files) }
     }

@@ -24,10 +24,6 @@ pub(super) struct Change {
 }
 
 fn parse(text: &str, allows_comments: bool) -> Result<CstRootNode, String> {
-    // The editing parser takes comments whatever it is told.
-    if !allows_comments && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
-        return Err(format!("it is not valid JSON ({error})"));
-    }
     let options = ParseOptions {
         allow_comments: allows_comments,
         allow_trailing_commas: allows_comments,
@@ -40,7 +36,12 @@ fn parse(text: &str, allows_comments: bool) -> Result<CstRootNode, String> {
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
     };
-    CstRootNode::parse(text, &options).map_err(|error| format!("it is not valid JSON ({error})"))
+    let root = CstRootNode::parse(text, &options).map_err(|error| format!("it is not valid JSON ({error})"))?;
+    // That parser takes comments whatever it is told.
+    match serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        Err(error) if !allows_comments => Err(format!("it is not valid JSON (a comment on line {})", error.line())),
+        _ => Ok(root),
+    }
 }
 
 /// `text` after `edit`. Spacing, comments, key order and the spelling of numbers are kept.
