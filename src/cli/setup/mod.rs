@@ -108,8 +108,8 @@ impl Setup {
         if self.client == Client::ClaudeCode {
             // An earlier hook must follow the binary too, or it would be left dead.
             let file = clients::hooks_file().map_err(homeless)?;
-            let has_hook: Edit<'_> = &|root| entries::earlier_hook(root, &binary).map(drop).ok_or_else(String::new);
-            if self.hook || self.write && Change::plan(&file, false, has_hook).is_ok() {
+            let has_hook = || settings::holds(&file, |root| entries::earlier_hook(root, &binary).is_some());
+            if self.hook || self.write && has_hook() {
                 files.push((file, hook));
             }
         }

@@ -38,10 +38,10 @@ fn parse(text: &str, allows_comments: bool) -> Result<CstRootNode, String> {
     };
     let root = CstRootNode::parse(text, &options).map_err(|error| format!("it is not valid JSON ({error})"))?;
     // That parser takes comments whatever it is told.
-    match serde_json::from_str::<serde::de::IgnoredAny>(text) {
-        Err(error) if !allows_comments => Err(format!("it is not valid JSON (a comment on line {})", error.line())),
-        _ => Ok(root),
+    if !allows_comments && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(text) {
+        return Err(format!("it is not valid JSON (a comment on line {})", error.line()));
     }
+    Ok(root)
 }
 
 /// `text` after `edit`. Spacing, comments, key order and the spelling of numbers are kept.
@@ -67,6 +67,13 @@ fn read(path: &Path) -> Result<Option<String>, String> {
     }
     let bytes = std::fs::read(path).map_err(|error| format!("it cannot be read ({error})"))?;
     String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).map(Some).ok_or("it is not saved as UTF-8".into())
+}
+
+/// Whether the file is a plain JSON object that passes `test`.
+pub(super) fn holds(path: &Path, test: impl Fn(&CstObject) -> bool) -> bool {
+    let Ok(Some(text)) = read(path) else { return false };
+    let Ok(root) = parse(text.trim_start_matches(BYTE_ORDER_MARK), false) else { return false };
+    root.object_value().is_some_and(|object| test(&object))
 }
 
 impl Change {
