@@ -1,10 +1,12 @@
 //! Tests of the built program. They share one binary, because each binary costs a link.
 
 mod architecture;
+mod bundle;
 mod cases;
 mod check;
 mod cli;
 mod common;
+mod completions;
 mod context;
 mod discipline;
 mod evidence;

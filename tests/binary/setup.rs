@@ -1,12 +1,11 @@
-//! `setup`, `bundle` and `completions`, always under a temporary home folder.
+//! `setup`, always under a temporary home folder.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::common::{Client, Output, cli, cli_with_env, items};
+use crate::common::{Client, Output, cli_with_env, items};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_ct-mcp");
 
@@ -176,52 +175,6 @@ fn a_link_stays_a_link_and_permissions_stay_as_they_were() {
 
     fs::set_permissions(&target, fs::Permissions::from_mode(0o440)).unwrap();
     assert!(home.setup(&["claude-code", "--write", "--toolsets", "all"]).stderr.contains("read-only"));
-}
-
-#[test]
-fn the_bundle_holds_this_binary_where_its_manifest_says() {
-    let home = Home::new();
-    let path = home.0.path().join("checks.mcpb");
-    assert_eq!(cli(&["bundle", "--toolsets", "answer", "--out", path.to_str().unwrap()], "").code, 0);
-    let mut zip = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
-    let manifest: Value = serde_json::from_reader(zip.by_name("manifest.json").unwrap()).unwrap();
-    assert_eq!(
-        [&manifest["tools"][0]["name"], &manifest["server"]["mcp_config"]["args"][1]],
-        ["check_answer", "answer"]
-    );
-    let (mut packed, mut bytes) =
-        (zip.by_name(manifest["server"]["entry_point"].as_str().unwrap()).unwrap(), Vec::new());
-    packed.read_to_end(&mut bytes).unwrap();
-    assert!(bytes == fs::read(BINARY).unwrap() && packed.unix_mode().unwrap() & 0o111 != 0);
-}
-
-#[test]
-fn each_shell_gets_completions() {
-    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        let script = cli(&["completions", shell], "").stdout;
-        assert!(script.contains("toolsets") && script.contains("calibration"), "{shell}");
-    }
-    assert_eq!(cli(&["completions", "csh"], "").code, 2);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn bash_completes_after_a_subcommand() {
-    let home = Home::new();
-    let script = home.put("ct-mcp.bash", cli(&["completions", "bash"], "").stdout);
-    let complete = r#"source "$0"; COMP_WORDS=(ct-mcp "$@"); COMP_CWORD=$#
-        _ct__mcp ct-mcp "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[*]}""#;
-    for (typed, offered) in [
-        ("set", "setup"),
-        ("setup cur", "cursor"),
-        ("setup cursor --w", "--write"),
-        ("setup cursor --toolsets th", "thinking"),
-        ("call verify_", "verify_arithmetic"),
-    ] {
-        let mut bash = std::process::Command::new("bash");
-        let output = bash.args(["-c", complete]).arg(&script).args(typed.split(' ')).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered, "{typed}: {output:?}");
-    }
 }
 
 #[test]
